@@ -1,0 +1,94 @@
+"""Finds the command, runs it, and turns whatever stops it into a message and an exit status."""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from vipmaster import __version__
+from vipmaster.vip.files import explain, printable
+
+DONE, BAD_INPUT, BAD_USAGE, INTERRUPTED = 0, 1, 2, 130
+
+# name: (summary, example). A command's module is imported only when it is the one asked for.
+COMMANDS = {
+    "play": ("play in the window, or in the terminal", "play 5"),
+    "solve": ("let the solver take the keypad", "solve 4 --secret 3632 --headless"),
+    "duel": ("play two rounds against the solver", "duel 4 --first you --same-code"),
+    "hint": ("find the next guess for a game played anywhere", "hint 4 1122=1,0"),
+    "tree": ("work out a strategy's result over every secret", "tree 4 --strategy entropy"),
+    "debug": ("step through a program, forwards and backwards", "debug 4 --terminal"),
+    "run": ("run a program with no display", "run 4 --frames 90 --keys 60+1,64-1 --screen"),
+    "asm": ("assemble Octo source", "asm game.8o -o game.ch8 --listing game.lst"),
+    "disasm": ("turn a ROM into Octo source", "disasm game.ch8 -o game.8o"),
+    "config": ("show or write the settings file", "config --write"),
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(BAD_USAGE, f"{self.prog}: error: {printable(message)} (see {self.prog} --help)\n")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command line and return its exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status = _dispatch(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        _abandon_output()
+        return DONE
+    except (ValueError, OSError) as error:
+        print(f"vipmaster: error: {explain(error)}", file=sys.stderr)
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _abandon_output()
+        return BAD_INPUT
+    return status
+
+
+def _abandon_output() -> None:
+    """Python flushes standard output as it exits, and would complain a second time."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _dispatch(words: list[str]) -> int:
+    if not words or (words[0].startswith("--") and words[0] not in ("--help", "--version")):
+        words = ["play", *words]
+    name = words[0] if words[0] in COMMANDS else _overview().parse_args(words[:1]).command
+    summary, example = COMMANDS[name]
+    command = importlib.import_module(f"vipmaster.cli.{name}")
+    parser = _parser(f"vipmaster {name}", f"{summary[0].upper()}{summary[1:]}.", example)
+    command.configure(parser)
+    args = parser.parse_intermixed_args(words[1:])
+    args.usage_error = parser.error
+    status: int = command.run(args)
+    return status
+
+
+def _overview() -> argparse.ArgumentParser:
+    about = "An RCA COSMAC VIP that plays Mastermind. With no command, it plays."
+    parser = _parser("vipmaster", about, "solve 5")
+    parser.add_argument("--version", action="version", version=f"vipmaster {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, (summary, _) in COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    return parser
+
+
+def _parser(name: str, description: str, example: str) -> argparse.ArgumentParser:
+    return _Parser(
+        prog=name,
+        description=description,
+        epilog=f"example:\n  vipmaster {example}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )

@@ -1,0 +1,1 @@
+"""The RCA COSMAC VIP."""

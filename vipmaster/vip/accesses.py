@@ -1,0 +1,52 @@
+"""Which bytes a step reads and writes, found by trying it on a copy whose RAM takes notes."""
+
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from vipmaster.vip.board import Board, Phase
+from vipmaster.vip.engine import advance
+from vipmaster.vip.faults import Fault
+from vipmaster.vip.memory import RAM_SIZE
+from vipmaster.vip.snapshot import Snapshot, reinstate
+
+_OPCODE_BYTES = {Phase.CHIP8: 2, Phase.ROUTINE: 1}
+
+
+class Accesses(NamedTuple):
+    """Addresses in RAM, V0 to VF among them. Fetching the opcode does not count as a read."""
+
+    reads: frozenset[int]
+    writes: frozenset[int]
+
+
+class _WatchedRam(bytearray):
+    def __init__(self) -> None:
+        super().__init__(RAM_SIZE)
+        self.reads: list[int] = []
+        self.writes: list[int] = []
+
+    def __getitem__(self, where: Any) -> Any:
+        self.reads += _addresses(where)
+        return super().__getitem__(where)
+
+    def __setitem__(self, where: Any, value: Any) -> None:
+        self.writes += _addresses(where)
+        super().__setitem__(where, value)
+
+
+def _addresses(where: int | slice) -> range:
+    return range(RAM_SIZE)[where] if isinstance(where, slice) else range(where, where + 1)
+
+
+def next_accesses(snapshot: Snapshot) -> Accesses:
+    """What the step after the snapshot touches. A step that faults touches nothing."""
+    ram = _WatchedRam()
+    board = Board(ram)
+    reinstate(board, snapshot)
+    ram.writes.clear()
+    with suppress(Fault):
+        advance(board, board.clock.cycles + 1)
+    if board.clock.cycles == snapshot.cycles:
+        return Accesses(frozenset(), frozenset())
+    fetch = _OPCODE_BYTES.get(snapshot.phase, 0)
+    return Accesses(frozenset(ram.reads[fetch:]), frozenset(ram.writes))

@@ -1,0 +1,82 @@
+"""Everything that a VIP holds, as plain state. The modules beside this one make it run."""
+
+from collections.abc import Callable
+from enum import StrEnum
+
+from vipmaster.vip.cdp1802 import Cdp1802
+from vipmaster.vip.clock import Clock
+from vipmaster.vip.faults import Fault
+from vipmaster.vip.memory import DISPLAY_PAGE, PROGRAM_START, STACK_TOP, V0, Memory
+
+INTERRUPT_ROUTINE = 0x8146
+
+
+class Phase(StrEnum):
+    """What the machine does next."""
+
+    CHIP8 = "chip8"  # start a CHIP-8 instruction
+    SCAN = "scan"  # in FX0A, look for a key that is down
+    BEEP = "beep"  # in FX0A, let the first tone end
+    HOLD = "hold"  # in FX0A, wait for the key to come up
+    ROUTINE = "routine"  # in 0NNN, start an 1802 instruction
+
+
+# An instruction's effect, given the board, its RAM and two operands. It returns any cycles that it
+# takes beyond its least.
+Effect = Callable[["Board", bytearray, int, int], int | None]
+
+# An instruction at an address, ready to run: its effect, the two operands, its least cycles, the
+# address after it, and its opcode unless that starts with 0. A bare tuple unpacks fastest.
+Prepared = tuple[Effect, int, int, int, int, int]
+
+
+class Board:
+    """Inside FX0A and 0NNN, `pc` is the address of that instruction."""
+
+    __slots__ = (
+        "clock",
+        "cpu",
+        "dealt",
+        "derailed",
+        "i",
+        "instructions",
+        "keys",
+        "last_opcode",
+        "latch",
+        "memory",
+        "page",
+        "pc",
+        "phase",
+        "random",
+        "sp",
+    )
+
+    def __init__(self, ram: bytearray, seed: int = 0, dealt: bytes = b"") -> None:
+        self.memory: Memory[Prepared] = Memory(ram)
+        self.clock = Clock()
+        self.cpu = Cdp1802()
+        self.cpu.r[1] = INTERRUPT_ROUTINE
+        self.cpu.r[6] = self.cpu.r[7] = V0 & 0xFF00
+        self.phase = Phase.CHIP8
+        self.pc = PROGRAM_START
+        self.i = 0
+        self.sp = STACK_TOP
+        self.page = DISPLAY_PAGE
+        self.keys = 0  # One bit for each key that is down.
+        self.latch = 0xC
+        self.random = seed
+        self.dealt = dealt
+        self.instructions = 0
+        # The last opcode that did not start with 0, or 0 if a routine has been entered since.
+        self.last_opcode = 0
+        # A frame has started that the VIP's interrupt routine could not serve.
+        self.derailed = False
+
+    def fault(self, cause: str) -> Fault:
+        """A fault of the instruction at `pc`."""
+        return Fault(self.pc, self.memory.word(self.pc), cause)
+
+    def refuse(self, cause: str) -> Fault:
+        """A fault of the instruction just fetched, which is put back."""
+        self.pc -= 2
+        return self.fault(cause)

@@ -1,0 +1,40 @@
+"""Where a real VIP would run unrelated bytes and crash, this one stops and says why."""
+
+from vipmaster.vip.memory import PROGRAM_START
+
+
+class Fault(Exception):
+    """The program did something that a VIP does not define.
+
+    `address` and `opcode` are those of the CHIP-8 instruction, so inside a machine-code routine
+    they name the 0NNN that called it, and `cause` names the 1802's instruction.
+    """
+
+    def __init__(self, address: int, opcode: int, cause: str) -> None:
+        super().__init__(address, opcode, cause)
+        self.address = address
+        self.opcode = opcode
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return f"fault at {self.address:04X}, opcode {self.opcode:04X}: {self.cause}"
+
+
+def why_undefined(opcode: int) -> str:
+    """What is wrong with an opcode that RCA's interpreter does not have."""
+    if dialect := _dialect(opcode):
+        return f"this is {dialect} instruction, which a VIP does not have"
+    if opcode == 0:
+        return "this is not an instruction; the program may have run into empty memory"
+    if opcode < PROGRAM_START:
+        return "this calls machine code inside RCA's interpreter, which is not here"
+    return "this is not a CHIP-8 instruction"
+
+
+def _dialect(opcode: int) -> str | None:
+    any_n, any_x = opcode & 0xFFF0, opcode & 0xF0FF
+    if any_n == 0x00C0 or 0x00FB <= opcode <= 0x00FF or any_x in (0xF030, 0xF075, 0xF085):
+        return "a SUPER-CHIP"
+    if any_n == 0x00D0 or opcode in (0xF000, 0xF002) or any_x in (0xF001, 0xF03A):
+        return "an XO-CHIP"
+    return None

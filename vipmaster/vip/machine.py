@@ -1,0 +1,257 @@
+"""The machine as its users hold it."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from operator import index
+from typing import TYPE_CHECKING
+
+from vipmaster.vip import routine
+from vipmaster.vip.accesses import Accesses, next_accesses
+from vipmaster.vip.board import Board, Phase
+from vipmaster.vip.cdp1802 import Cdp1802
+from vipmaster.vip.clock import FRAME
+from vipmaster.vip.display import HEIGHT, WIDTH
+from vipmaster.vip.engine import advance, next_address
+from vipmaster.vip.faults import Fault
+from vipmaster.vip.keys import KeyEvent
+from vipmaster.vip.memory import PAGE_SIZE, PROGRAM_START, RAM_SIZE, STACK_TOP, V0, VF
+from vipmaster.vip.programs import check_size, hires_note
+from vipmaster.vip.snapshot import MAX_DEALT, Snapshot, capture, reinstate
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+Observer = Callable[["Vip"], bool | None]
+
+
+class Vip:
+    """A COSMAC VIP with `rom` loaded at 0200, about to start it.
+
+    `seed` starts the random generator. CXNN yields the bytes of `dealt` first, and they do not
+    advance the generator. Between calls the machine is always at a pause point: the start of a
+    CHIP-8 instruction, of a turn of FX0A's loops, or of an 1802 instruction inside 0NNN.
+    """
+
+    def __init__(self, rom: bytes, seed: int = 0, dealt: Sequence[int] = ()) -> None:
+        check_size(len(rom))
+        if len(dealt) > MAX_DEALT:
+            raise ValueError(f"at most {MAX_DEALT} random bytes can be dealt")
+        ram = bytearray(RAM_SIZE)
+        ram[PROGRAM_START : PROGRAM_START + len(rom)] = rom
+        self.rom = bytes(rom)
+        self.key_log: list[KeyEvent] = []
+        self._board = Board(ram, index(seed) % 2**64, bytes(list(dealt)))
+        self._v = memoryview(ram)[V0 : VF + 1]  # While a view exists, RAM cannot change size.
+
+    def __repr__(self) -> str:
+        return f"<Vip at frame {self.frame}, pc {self.pc:04X}>"
+
+    # Running
+
+    def run_frames(
+        self, count: int, *, stop_at: Collection[int] = (), observer: Observer | None = None
+    ) -> bool:
+        """`run_to_cycle`, to the start of the frame `count` after this one."""
+        until = self._board.clock.due + FRAME * (index(count) - 1)
+        return self.run_to_cycle(until, stop_at=stop_at, observer=observer)
+
+    def run_to_cycle(
+        self, cycle: int, *, stop_at: Collection[int] = (), observer: Observer | None = None
+    ) -> bool:
+        """Run to the first pause point at or after `cycle`. Return True if stopped, as follows.
+
+        The run stops on arriving at a CHIP-8 or 1802 instruction whose address is in `stop_at`.
+        `observer` is called before each such instruction, and stops the run by returning True.
+        """
+        board, clock, cycle = self._board, self._board.clock, index(cycle)
+        try:
+            while clock.cycles < cycle:
+                if observer is None or next_address(board) is None:
+                    advance(board, cycle, stop_at)
+                elif observer(self):
+                    return True
+                else:
+                    advance(board, clock.cycles + 1)
+                if stop_at and next_address(board) in stop_at:
+                    return True
+        except Fault as fault:
+            raise Fault(fault.address, fault.opcode, fault.cause + hires_note(self.rom)) from None
+        return False
+
+    def step(self) -> None:
+        """Run to the next pause point."""
+        self.run_to_cycle(self._board.clock.cycles + 1)
+
+    @property
+    def cycles(self) -> int:
+        """Machine cycles so far. It grows with every step, so it names a moment."""
+        return self._board.clock.cycles
+
+    @property
+    def frame(self) -> int:
+        return self._board.clock.frame
+
+    @property
+    def instructions(self) -> int:
+        """CHIP-8 instructions started so far."""
+        return self._board.instructions
+
+    @property
+    def phase(self) -> Phase:
+        return self._board.phase
+
+    @property
+    def next_address(self) -> int | None:
+        """Where the CHIP-8 or 1802 instruction about to start is; None inside FX0A."""
+        return next_address(self._board)
+
+    def next_accesses(self) -> Accesses:
+        """The bytes of RAM that the next step will read and write."""
+        return next_accesses(self.snapshot())
+
+    # Keypad, buzzer and screen
+
+    def press(self, key: int) -> None:
+        self._move_key(key, down=True)
+
+    def release(self, key: int) -> None:
+        self._move_key(key, down=False)
+
+    def _move_key(self, key: int, down: bool) -> None:
+        board, key = self._board, _checked("a key", key, 0xF)
+        if board.keys >> key & 1 != down:
+            board.keys ^= 1 << key
+            self.key_log.append(KeyEvent(board.clock.frame, key, down, board.clock.cycles))
+
+    @property
+    def keys_down(self) -> frozenset[int]:
+        keys = self._board.keys
+        return frozenset(key for key in range(keys.bit_length()) if keys >> key & 1)
+
+    @property
+    def waiting_for_key(self) -> bool:
+        """FX0A is scanning and no key is down, so a press now would be taken."""
+        return not self._board.keys and self._board.phase is Phase.SCAN
+
+    @property
+    def buzzing(self) -> bool:
+        return self._board.clock.q
+
+    def display(self) -> bytes:
+        """The page on show: 32 rows of 8 bytes, with bit 7 leftmost."""
+        board = self._board
+        page = board.cpu.r[routine.PAGE] >> 8 if self._in_routine else board.page
+        return board.memory.read(page << 8, PAGE_SIZE)
+
+    def screen(self) -> "NDArray[np.bool_]":
+        """The pixels, indexed by row and then column."""
+        import numpy as np  # Here, as it takes longer to import than most runs take.
+
+        bits = np.unpackbits(np.frombuffer(self.display(), np.uint8))
+        return bits.reshape(HEIGHT, WIDTH).astype(np.bool_)
+
+    # Memory and registers
+
+    @property
+    def memory(self) -> bytearray:
+        """The 4 KiB of RAM itself."""
+        return self._board.memory.ram
+
+    def read(self, address: int, count: int = 1) -> bytes:
+        """Bytes as the program would read them, mirrors and font included."""
+        address = _checked("an address", address, 0xFFFF)
+        return self._board.memory.read(address, _checked("a count", count, 0x10000))
+
+    def write(self, address: int, data: Iterable[int]) -> None:
+        """Store bytes as the program would: those that fall on the monitor ROM are lost."""
+        self._board.memory.write(_checked("an address", address, 0xFFFF), bytes(list(data)))
+
+    @property
+    def v(self) -> memoryview:
+        """V0 to VF: a view of the bytes of RAM that they are."""
+        return self._v
+
+    @property
+    def cpu(self) -> Cdp1802:
+        """The 1802's registers. They are live while `phase` is ROUTINE."""
+        return self._board.cpu
+
+    @property
+    def pc(self) -> int:
+        """The next instruction, or the FX0A or 0NNN under way, which setting this abandons."""
+        return self._board.pc
+
+    @pc.setter
+    def pc(self, address: int) -> None:
+        address = _checked("pc", address, 0xFFFF)
+        if self._in_routine:
+            routine.leave(self._board)
+        self._board.pc, self._board.phase = address, Phase.CHIP8
+
+    @property
+    def i(self) -> int:
+        return self.cpu.r[routine.INDEX] if self._in_routine else self._board.i
+
+    @i.setter
+    def i(self, address: int) -> None:
+        self._board.i = self.cpu.r[routine.INDEX] = _checked("i", address, 0xFFFF)
+
+    @property
+    def sp(self) -> int:
+        """The CHIP-8 stack pointer. A routine works on a copy in R2, taken back as it returns."""
+        return self._board.sp
+
+    @sp.setter
+    def sp(self, address: int) -> None:
+        self._board.sp = self.cpu.r[routine.SP] = _checked("sp", address, 0xFFFF)
+
+    @property
+    def stack(self) -> list[int]:
+        """The return addresses, oldest first."""
+        return list(map(self._board.memory.word, range(STACK_TOP - 2, self.sp - 1, -2)))
+
+    @property
+    def delay(self) -> int:
+        return self.cpu.r[routine.TIMERS] >> 8 if self._in_routine else self._board.clock.delay
+
+    @delay.setter
+    def delay(self, frames: int) -> None:
+        self._set_timers(_checked("delay", frames, 0xFF), self.sound)
+
+    @property
+    def sound(self) -> int:
+        return self.cpu.r[routine.TIMERS] & 0xFF if self._in_routine else self._board.clock.sound
+
+    @sound.setter
+    def sound(self, frames: int) -> None:
+        self._set_timers(self.delay, _checked("sound", frames, 0xFF))
+
+    def _set_timers(self, delay: int, sound: int) -> None:
+        self._board.clock.delay, self._board.clock.sound = delay, sound
+        self.cpu.r[routine.TIMERS] = delay << 8 | sound
+
+    @property
+    def _in_routine(self) -> bool:
+        return self._board.phase is Phase.ROUTINE
+
+    # Snapshots
+
+    def snapshot(self) -> Snapshot:
+        return capture(self._board, self.rom)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Become the machine that the snapshot was taken from. `key_log` is left alone."""
+        self.rom = snapshot.rom
+        reinstate(self._board, snapshot)
+
+    @classmethod
+    def from_snapshot(cls, snapshot: Snapshot) -> "Vip":
+        vip = cls(snapshot.rom)
+        vip.restore(snapshot)
+        return vip
+
+
+def _checked(name: str, value: int, most: int) -> int:
+    if not 0 <= (value := index(value)) <= most:
+        raise ValueError(f"{name} must be from 0 to 0x{most:X}, not {value}")
+    return value

@@ -1,0 +1,109 @@
+"""The address space: 4 KiB of RAM that repeats up to 7FFF, then the monitor ROM."""
+
+from typing import Generic, TypeVar
+
+from vipmaster.vip.font import GLYPH_ADDRESSES, GLYPHS
+
+PROGRAM_START = 0x200
+PROGRAM_END = 0xEA0
+STACK_TOP = 0xECF
+WORK_AREA = 0xED0
+V0 = 0xEF0
+VF = 0xEFF
+DISPLAY_PAGE = 0x0F
+PAGE_SIZE = 0x100
+RAM_SIZE = 0x1000
+MONITOR_START = 0x8000
+MONITOR_SIZE = 0x200
+MAX_PROGRAM_SIZE = PROGRAM_END - PROGRAM_START
+
+Decoded = TypeVar("Decoded")
+
+
+def _monitor() -> bytes:
+    """All that a program can want from the monitor is its font. The rest reads as zero."""
+    rom = bytearray(MONITOR_SIZE)
+    for address, glyph in zip(GLYPH_ADDRESSES, GLYPHS, strict=True):
+        offset = address - MONITOR_START
+        rom[offset : offset + len(glyph)] = glyph
+    return bytes(rom)
+
+
+_MONITOR = _monitor()
+
+
+class Memory(Generic[Decoded]):
+    """RAM and ROM behind 16-bit addresses, and the instructions decoded from them so far.
+
+    `decoded` is indexed by address, and never outlives the bytes it came from: the methods here
+    erase what they overwrite, and `revalidate` notices writes made straight into `ram`. Nothing
+    from PROGRAM_END up is kept in it, so the registers and the screen can be written freely.
+    """
+
+    __slots__ = ("_decoded_end", "_sealed", "decoded", "ram")
+
+    def __init__(self, ram: bytearray) -> None:
+        self.ram = ram
+        self.decoded: list[Decoded | None] = [None] * RAM_SIZE
+        self._decoded_end = 0
+        self._sealed = bytearray()
+
+    def peek(self, address: int) -> int:
+        if address & MONITOR_START:
+            return _MONITOR[address % MONITOR_SIZE]
+        return self.ram[address % RAM_SIZE]
+
+    def poke(self, address: int, byte: int) -> None:
+        if not address & MONITOR_START:
+            address %= RAM_SIZE
+            self.ram[address] = byte
+            if address < self._decoded_end:
+                self.forget(address, address + 1)
+
+    def word(self, address: int) -> int:
+        return self.peek(address) << 8 | self.peek(address + 1)
+
+    def read(self, address: int, count: int) -> bytes:
+        if address + count <= RAM_SIZE:
+            return bytes(self.ram[address : address + count])
+        return bytes(map(self.peek, range(address, address + count)))
+
+    def write(self, address: int, data: bytes | bytearray) -> None:
+        end = address + len(data)
+        if end > RAM_SIZE:
+            for offset, byte in enumerate(data):
+                self.poke(address + offset, byte)
+            return
+        self.ram[address:end] = data
+        if address < self._decoded_end:
+            self.forget(address, end)
+
+    def copy(self, source: int, target: int, count: int) -> None:
+        """Copy upwards, a byte at a time: where the two overlap, a byte can be copied again."""
+        if source + count <= RAM_SIZE and (target - source) % RAM_SIZE >= count:
+            self.write(target, self.ram[source : source + count])
+        else:
+            for offset in range(count):
+                self.poke(target + offset, self.peek(source + offset))
+
+    def remember(self, address: int, instruction: Decoded) -> None:
+        if address + 2 <= PROGRAM_END:
+            self.decoded[address] = instruction
+            if address + 2 > self._decoded_end:
+                self._decoded_end = address + 2
+
+    def forget(self, start: int, end: int) -> None:
+        """Drop every decoded instruction that has a byte from `start` up to `end`."""
+        if start:
+            start -= 1
+        self.decoded[start:end] = [None] * (end - start)
+
+    def seal(self) -> None:
+        """Note the code as it stands, before others get the chance to change it."""
+        self._sealed = self.ram[: self._decoded_end]
+
+    def revalidate(self) -> None:
+        """Drop all that was decoded if the code has changed since `seal`."""
+        if not self.ram.startswith(self._sealed):
+            self.forget(0, self._decoded_end)
+            self._decoded_end = 0

@@ -1,0 +1,178 @@
+"""The whole state of a machine at a pause point, and its JSON form."""
+
+import json
+import os
+from collections.abc import Mapping
+from operator import attrgetter
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from vipmaster.vip.board import Board, Phase
+from vipmaster.vip.clock import frame_at, frame_start
+from vipmaster.vip.files import MIB, decode_text, read_limited, write_atomically
+from vipmaster.vip.memory import MAX_PROGRAM_SIZE, RAM_SIZE
+
+FORMAT = "vipmaster-snapshot"
+VERSION = 1
+
+
+class SnapshotError(ValueError):
+    """What was given as a snapshot is not one that this version can read."""
+
+
+class Snapshot(NamedTuple):
+    """A machine restored from this goes on exactly as the one it was taken from."""
+
+    rom: bytes
+    memory: bytes
+    phase: Phase
+    pc: int
+    i: int
+    sp: int
+    page: int
+    keys: int
+    latch: int
+    random: int
+    dealt: bytes
+    instructions: int
+    last_opcode: int
+    derailed: bool
+    # The clock
+    cycles: int
+    delay: int
+    sound: int
+    q: bool
+    display_on: bool
+    # The 1802
+    r: tuple[int, ...]
+    d: int
+    df: int
+    p: int
+    x: int
+    t: int
+    ie: int
+
+    @property
+    def frame(self) -> int:
+        return frame_at(self.cycles)
+
+    def __repr__(self) -> str:
+        return f"<Snapshot at cycle {self.cycles}, pc {self.pc:04X}>"
+
+    def to_dict(self) -> dict[str, Any]:
+        """The snapshot in the types that JSON has."""
+        fields = self._asdict() | {name: getattr(self, name).hex() for name in _BYTE_COUNTS}
+        fields |= {"phase": self.phase.value, "r": list(self.r)}
+        return {"format": FORMAT, "version": VERSION, **fields}
+
+    @classmethod
+    def from_dict(cls, fields: object) -> "Snapshot":
+        """The snapshot that `to_dict` gave. Anything else raises a ValueError that says why."""
+        if not isinstance(fields, Mapping) or fields.get("format") != FORMAT:
+            raise SnapshotError("this is not a vipmaster snapshot")
+        version = fields.get("version")
+        if not _is_number(version, 16):
+            raise SnapshotError("the snapshot has no version number")
+        if version != VERSION:
+            raise SnapshotError(f"the snapshot is version {version}; only {VERSION} can be read")
+        snapshot = cls._make(_field(fields, name) for name in cls._fields)
+        if snapshot.phase is not Phase.CHIP8 and snapshot.pc >= RAM_SIZE - 1:
+            raise SnapshotError("the snapshot is inside an instruction, but 'pc' is not in RAM")
+        return snapshot
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_atomically(Path(path), f"{json.dumps(self.to_dict())}\n".encode())
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Snapshot":
+        text = decode_text(read_limited(Path(path), MIB))
+        try:
+            return cls.from_dict(json.loads(text))
+        except json.JSONDecodeError as error:
+            raise SnapshotError(f"{path}:{error.lineno}: not JSON: {error.msg.lower()}") from None
+        except SnapshotError as error:
+            raise SnapshotError(f"{path}: {error}") from None
+        except (RecursionError, ValueError):  # Endless nesting, or a number of endless digits.
+            raise SnapshotError(f"{path}: this is not a vipmaster snapshot") from None
+
+
+MAX_DEALT = 4096
+_BYTE_COUNTS = {
+    "rom": range(1, MAX_PROGRAM_SIZE + 1),
+    "memory": range(RAM_SIZE, RAM_SIZE + 1),
+    "dealt": range(MAX_DEALT + 1),
+}
+_FLAGS = ("derailed", "q", "display_on")
+_BITS = {
+    **dict.fromkeys(("cycles", "instructions"), 128),
+    "random": 64,
+    **dict.fromkeys(("pc", "i", "sp", "keys", "last_opcode"), 16),
+    **dict.fromkeys(("page", "delay", "sound", "d", "t"), 8),
+    **dict.fromkeys(("latch", "p", "x"), 4),
+    **dict.fromkeys(("df", "ie"), 1),
+}
+
+
+def _is_number(value: object, bits: int) -> bool:
+    return type(value) is int and 0 <= value < 1 << bits
+
+
+def _field(fields: Mapping[str, Any], name: str) -> Any:
+    """One field, checked and in the type that a Snapshot holds."""
+    if name not in fields:
+        raise SnapshotError(f"the snapshot has no {name!r}")
+    value = fields[name]
+    if name in _BITS:
+        if _is_number(value, _BITS[name]):
+            return value
+        wanted = f"a whole number of {_BITS[name]} bits"
+    elif name in _FLAGS:
+        if isinstance(value, bool):
+            return value
+        wanted = "true or false"
+    elif name in _BYTE_COUNTS:
+        counts = _BYTE_COUNTS[name]
+        if (data := _from_hex(value)) is not None and len(data) in counts:
+            return data
+        wanted = f"{f'{counts[0]} to ' if len(counts) > 1 else ''}{counts[-1]} bytes in hex"
+    elif name == "phase":
+        if value in list(Phase):
+            return Phase(value)
+        wanted = f"one of {', '.join(Phase)}"
+    else:
+        if isinstance(value, list) and len(value) == 16 and all(_is_number(r, 16) for r in value):
+            return tuple(value)
+        wanted = "a list of 16 numbers of 16 bits"
+    raise SnapshotError(f"the snapshot's {name!r} should be {wanted}")
+
+
+def _from_hex(value: Any) -> bytes | None:
+    try:
+        return bytes.fromhex(value)
+    except (TypeError, ValueError):
+        return None
+
+
+# Which part of the board each field is an attribute of. The rest need more than an assignment.
+_BOARD = Snapshot._fields[Snapshot._fields.index("phase") : Snapshot._fields.index("cycles")]
+_CLOCK = ("cycles", "delay", "sound", "q", "display_on")
+_CPU = ("d", "df", "p", "x", "t", "ie")
+_of_board, _of_clock, _of_cpu = attrgetter(*_BOARD), attrgetter(*_CLOCK), attrgetter(*_CPU)
+
+
+def capture(board: Board, rom: bytes) -> Snapshot:
+    ram, r = bytes(board.memory.ram), tuple(board.cpu.r)
+    return Snapshot._make(
+        (rom, ram, *_of_board(board), *_of_clock(board.clock), r, *_of_cpu(board.cpu))
+    )
+
+
+def reinstate(board: Board, snapshot: Snapshot) -> None:
+    """In place, so that views of the RAM and of the 1802's registers stay good."""
+    for part, names in ((board, _BOARD), (board.clock, _CLOCK), (board.cpu, _CPU)):
+        for name in names:
+            setattr(part, name, getattr(snapshot, name))
+    board.memory.ram[:] = snapshot.memory
+    board.cpu.r[:] = snapshot.r
+    board.clock.frame = snapshot.frame
+    board.clock.due = frame_start(snapshot.frame + 1)

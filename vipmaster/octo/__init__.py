@@ -1,0 +1,19 @@
+"""Octo, the CHIP-8 assembly language: an assembler, its source map, and a disassembler."""
+
+from vipmaster.octo.assembler import Assembly, assemble
+from vipmaster.octo.errors import AssemblyError
+from vipmaster.octo.source import Location, MacroCall, Source, read_source
+from vipmaster.octo.source_map import Monitor, SourceMap, Span
+
+__all__ = [
+    "Assembly",
+    "AssemblyError",
+    "Location",
+    "MacroCall",
+    "Monitor",
+    "Source",
+    "SourceMap",
+    "Span",
+    "assemble",
+    "read_source",
+]

@@ -1,0 +1,159 @@
+"""One pass over the tokens, a statement at a time. A label used early is patched in later."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from itertools import chain, islice
+from typing import NamedTuple
+
+from vipmaster.octo.control import CONTROL, check_closed
+from vipmaster.octo.directives import DIRECTIVES
+from vipmaster.octo.errors import AssemblyError, quote, remark, suggestion
+from vipmaster.octo.forms import CALL
+from vipmaster.octo.image import ORIGIN
+from vipmaster.octo.instructions import MNEMONICS, instruction
+from vipmaster.octo.lexer import WORD, parse_number, tidy
+from vipmaster.octo.limits import MAX_SOURCE
+from vipmaster.octo.names import ASSIGNMENTS, KEYWORDS, REGISTERS, advice, is_reserved
+from vipmaster.octo.program import BYTE, Program
+from vipmaster.octo.source import Source
+from vipmaster.octo.source_map import SourceMap
+from vipmaster.octo.tokens import Token
+from vipmaster.vip.files import MIB
+
+VIP_PROGRAM_SIZE = 3232
+
+_STATEMENTS: dict[str, Callable[[Program, Token], None]] = {
+    **dict.fromkeys(sorted(MNEMONICS), instruction),
+    **CONTROL,
+    **DIRECTIVES,
+}
+_SUSPECTS = 10  # how many of the latest undefined names an error looks at
+
+
+class Assembly(NamedTuple):
+    rom: bytes
+    source_map: SourceMap
+    notes: tuple[str, ...]  # why a VIP cannot run the ROM; empty if it can
+    warnings: tuple[str, ...]  # diagnostics that did not stop the assembly
+
+
+def assemble(
+    sources: str | Source | Sequence[Source], defines: Mapping[str, int | float] | None = None
+) -> Assembly:
+    """Assemble the sources as one text. `defines` are constants that win over any `:const`."""
+    sources = _prepare(sources)
+    for name, value in (defines or {}).items():
+        check_define(name, value)
+    program = Program(sources, dict(defines or {}))
+    try:
+        _read_statements(program)
+    except AssemblyError as error:
+        _note_misspelling(error, program, sources)
+        raise
+    _finish(program)
+    image = program.image
+    pieces = [image.entry, *image.pieces] if image.entry else image.pieces
+    monitors = list(program.monitors.values())
+    source_map = SourceMap(sources, pieces, program.names, program.breakpoints, monitors)
+    return Assembly(image.contents(), source_map, _notes(program), _warnings(program))
+
+
+def check_define(name: str, value: float) -> None:
+    """Refuse a constant that no source could use."""
+    is_word = re.fullmatch(WORD, name) and parse_number(name) is None
+    if not is_word or is_reserved(name) or name in REGISTERS:
+        raise ValueError(f"{quote(name)} cannot be the name of a constant")
+    if not isinstance(value, int | float) or not abs(value) <= 2**53:
+        raise ValueError(f"the constant {quote(name)} must be a number from -2**53 to 2**53")
+
+
+def _prepare(sources: str | Source | Sequence[Source]) -> list[Source]:
+    if isinstance(sources, str):
+        sources = Source("<source>", sources)
+    if isinstance(sources, Source):
+        sources = [sources]
+    if not sources:
+        raise ValueError("there is no source to assemble")
+    if sum(len(source.text) for source in sources) > MAX_SOURCE:
+        raise ValueError(f"the source is over the limit of {MAX_SOURCE // MIB} MiB")
+    return [tidy(source) for source in sources]
+
+
+def _read_statements(program: Program) -> None:
+    image, macros = program.image, program.macros
+    while token := program.tokens.next():
+        image.statement, word = token, token.value
+        if not isinstance(word, str):
+            image.data(BYTE.check(token, word))
+        elif word in macros.names:
+            macros.expand(token)
+        elif word in _STATEMENTS:
+            _STATEMENTS[word](program, token)
+        elif word in program.names.registers:
+            instruction(program, token)
+        else:
+            _call(program, token)
+
+
+def _call(program: Program, name: Token) -> None:
+    """A name by itself calls a subroutine."""
+    if name.value in KEYWORDS:
+        raise program.names.mismatch(name, "a statement")
+    if program.tokens.peek() in ASSIGNMENTS and name.value not in program.names.labels:
+        targets = ("i", "delay", "buzzer", "pitch")
+        raise program.names.mismatch(name, "a register", program.names.aliases, targets)
+    program.image.code(CALL.opcode | program.address(name, 12))
+
+
+def _finish(program: Program) -> None:
+    names, image = program.names, program.image
+    if image.entry:
+        if names.value_of("main") is None:
+            hint = suggestion("main", names.labels, 0.7).replace("did you mean", "is it")
+            message = f"the program has no ': main' label to start from{hint}"
+            raise AssemblyError.at(program.tokens.end, message)
+        main = names.label_tokens.get("main") or names.const_tokens.get("main")
+        image.entry.token = place = main or program.tokens.end
+        call = Token("main", place.source, place.line, place.offset)
+        image.aim_jump(ORIGIN, program.address(call, 12))
+    for name, uses in names.awaited.items():
+        raise AssemblyError.at(uses[0].token, _why_undefined(program, name))
+    check_closed(program)
+
+
+def _why_undefined(program: Program, name: str) -> str:
+    names, macros = program.names, program.macros.names
+    for kind, table in (("constant", names.constants), ("alias", names.aliases), ("macro", macros)):
+        if name in table:
+            return f"the {kind} {quote(name)} is used before it is defined; only a label may be"
+    known = chain(_STATEMENTS, sorted(macros), names.labels, names.constants, names.aliases)
+    return f"undefined name {quote(name)}{advice(name, known)}"
+
+
+def _note_misspelling(error: AssemblyError, program: Program, sources: list[Source]) -> None:
+    """A misspelt keyword passes for a call to a later label, and the error comes after it."""
+    known = [*_STATEMENTS, *sorted(program.macros.names), "random", "hex", "bighex", "long"]
+    for name in islice(reversed(program.names.awaited), _SUSPECTS):
+        if hint := suggestion(name, known, 0.65):
+            definition = re.compile(rf":(?:next)?\s++{re.escape(name)}(?![^\s#])")
+            if not any(definition.search(source.text) for source in sources):
+                use = program.names.awaited[name][0].token
+                error.also(use, f"{quote(name)} is not defined{hint}")
+                return
+
+
+def _notes(program: Program) -> tuple[str, ...]:
+    notes = [
+        f"it uses {platform} ('{statement}' at {token.source.name}:{token.site.line})"
+        for platform, (statement, token) in program.extensions.items()
+    ]
+    if (size := len(program.image.rom)) > VIP_PROGRAM_SIZE:
+        notes.append(f"it is {size} bytes long, and a VIP has room for {VIP_PROGRAM_SIZE}")
+    return tuple(notes)
+
+
+def _warnings(program: Program) -> tuple[str, ...]:
+    for address, statement in program.image.unread_below.items():
+        message = f"output at 0x{address:03X} is left out: a ROM starts at 0x{ORIGIN:X}"
+        return (remark(statement, "warning", message),)
+    return ()

@@ -1,13 +1,17 @@
 """`vipmaster asm`: Octo source in, a ROM out."""
 
 import argparse
+import os
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
-from vipmaster.octo import AssemblyError, assemble, read_source
+from vipmaster.octo import AssemblyError, assemble, format_listing, read_source
 from vipmaster.octo.assembler import check_define
 from vipmaster.octo.calc import parse_real
 from vipmaster.vip.files import printable, write_atomically
+
+STANDARD_OUTPUT = Path("-")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -26,14 +30,27 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="set a constant; this wins over the source's own :const",
     )
+    parser.add_argument(
+        "--listing",
+        metavar="FILE",
+        type=Path,
+        help="also write each line's address, bytes and VIP cycles; - is standard output",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
+    check_destination(args.output, args.sources)
+    if args.listing:
+        check_destination(args.listing, args.sources)
+        if os.path.realpath(args.listing) == os.path.realpath(args.output):
+            raise ValueError(f"{args.listing}: the listing and the ROM need a file each")
     try:
         assembly = assemble([read_source(path) for path in args.sources], dict(args.define))
     except AssemblyError as error:
         print(error, file=sys.stderr)
         return 1
+    if args.listing:
+        write_text(args.listing, format_listing(assembly))
     write_atomically(args.output, assembly.rom)
     for warning in assembly.warnings:
         print(warning, file=sys.stderr)
@@ -41,6 +58,24 @@ def run(args: argparse.Namespace) -> int:
         note = f"note: a VIP cannot run this ROM: {'; '.join(assembly.notes)}"
         print(printable(note), file=sys.stderr)
     return 0
+
+
+def check_destination(path: Path, inputs: Sequence[Path]) -> None:
+    """Refuse, before anything is written, a path that cannot be written or that is an input."""
+    if path.is_dir():
+        raise ValueError(f"{path}: this is a folder, not a file")
+    if not path.parent.is_dir():
+        raise ValueError(f"{path}: there is no such folder as {path.parent}")
+    if path.is_file() and any(path.samefile(source) for source in inputs):
+        raise ValueError(f"{path}: the output would overwrite the input")
+
+
+def write_text(path: Path, text: str) -> None:
+    """Write to a file, or for "-" to standard output."""
+    if path == STANDARD_OUTPUT:
+        sys.stdout.write(text)
+    else:
+        write_atomically(path, text.encode())
 
 
 def _define(text: str) -> tuple[str, float]:

@@ -9,7 +9,6 @@ from vipmaster.octo.control import CONTROL, check_closed
 from vipmaster.octo.directives import DIRECTIVES
 from vipmaster.octo.errors import AssemblyError, quote, remark, suggestion
 from vipmaster.octo.forms import CALL
-from vipmaster.octo.image import ORIGIN
 from vipmaster.octo.instructions import MNEMONICS, instruction
 from vipmaster.octo.lexer import WORD, parse_number, tidy
 from vipmaster.octo.limits import MAX_SOURCE
@@ -19,8 +18,7 @@ from vipmaster.octo.source import Source
 from vipmaster.octo.source_map import SourceMap
 from vipmaster.octo.tokens import Token
 from vipmaster.vip.files import MIB
-
-VIP_PROGRAM_SIZE = 3232
+from vipmaster.vip.memory import MAX_PROGRAM_SIZE, PROGRAM_START
 
 _STATEMENTS: dict[str, Callable[[Program, Token], None]] = {
     **dict.fromkeys(sorted(MNEMONICS), instruction),
@@ -52,9 +50,8 @@ def assemble(
         raise
     _finish(program)
     image = program.image
-    pieces = [image.entry, *image.pieces] if image.entry else image.pieces
     monitors = list(program.monitors.values())
-    source_map = SourceMap(sources, pieces, program.names, program.breakpoints, monitors)
+    source_map = SourceMap(sources, image, program.names, program.breakpoints, monitors)
     return Assembly(image.contents(), source_map, _notes(program), _warnings(program))
 
 
@@ -115,7 +112,7 @@ def _finish(program: Program) -> None:
         main = names.label_tokens.get("main") or names.const_tokens.get("main")
         image.entry.token = place = main or program.tokens.end
         call = Token("main", place.source, place.line, place.offset)
-        image.aim_jump(ORIGIN, program.address(call, 12))
+        image.aim_jump(PROGRAM_START, program.address(call, 12))
     for name, uses in names.awaited.items():
         raise AssemblyError.at(uses[0].token, _why_undefined(program, name))
     check_closed(program)
@@ -147,13 +144,13 @@ def _notes(program: Program) -> tuple[str, ...]:
         f"it uses {platform} ('{statement}' at {token.source.name}:{token.site.line})"
         for platform, (statement, token) in program.extensions.items()
     ]
-    if (size := len(program.image.rom)) > VIP_PROGRAM_SIZE:
-        notes.append(f"it is {size} bytes long, and a VIP has room for {VIP_PROGRAM_SIZE}")
+    if (size := len(program.image.rom)) > MAX_PROGRAM_SIZE:
+        notes.append(f"it is {size} bytes long, and a VIP has room for {MAX_PROGRAM_SIZE}")
     return tuple(notes)
 
 
 def _warnings(program: Program) -> tuple[str, ...]:
     for address, statement in program.image.unread_below.items():
-        message = f"output at 0x{address:03X} is left out: a ROM starts at 0x{ORIGIN:X}"
+        message = f"output at 0x{address:03X} is left out: a ROM starts at 0x{PROGRAM_START:X}"
         return (remark(statement, "warning", message),)
     return ()

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from vipmaster.octo.arithmetic import is_true, to_int32
 from vipmaster.octo.errors import AssemblyError, quote
 from vipmaster.octo.forms import CALL
-from vipmaster.octo.image import ORIGIN
 from vipmaster.octo.names import is_reserved
 from vipmaster.octo.program import ADDRESSES, BYTE, NIBBLE, Program
 from vipmaster.octo.source_map import Monitor
 from vipmaster.octo.tokens import Token
+from vipmaster.vip.memory import PROGRAM_START
 
 _LOAD = 0x6000
 _BAD_FORMAT = re.compile(r"%(?!(?:0*+[1-9][0-9]*+)?[bcix])")
@@ -26,9 +26,9 @@ def _label(program: Program, directive: Token) -> None:
     if name in names.aliases or name in ("unpack-hi", "unpack-lo"):
         raise AssemblyError.at(token, f"{quote(name)} is already an alias")
     address = image.here + (directive.value == ":next")
-    if name == "main" and address in (ORIGIN, ORIGIN + 2):
+    if name == "main" and address in (PROGRAM_START, PROGRAM_START + 2):
         image.release_entry()
-        address = ORIGIN
+        address = PROGRAM_START
     names.labels[name], names.label_tokens[name] = address, token
     for use in names.awaited.pop(name, ()):
         if address >> use.bits:

@@ -33,6 +33,10 @@ class Form(NamedTuple):
     opcode: int  # with every operand zero
     platform: str
 
+    @property
+    def size(self) -> int:
+        return 4 if "nnnn" in self.words else 2
+
 
 def _forms(platform: str, table: str) -> list[Form]:
     rows = (line.split() for line in table.strip().splitlines())
@@ -107,6 +111,7 @@ FORMS = [
     ),
 ]
 
+LONG = next(form for form in FORMS if form.size == 4)
 CALL = Form((":call", "nnn"), 0x2000, CHIP8)
 
 # `then` runs what follows when the condition holds, so each of these skips when it does not.

@@ -4,8 +4,8 @@ from vipmaster.octo.errors import AssemblyError
 from vipmaster.octo.limits import MAX_ROM
 from vipmaster.octo.tokens import Token
 from vipmaster.vip.files import MIB
+from vipmaster.vip.memory import PROGRAM_START
 
-ORIGIN = 0x200
 _ENTRY_SIZE = 2
 
 
@@ -27,19 +27,19 @@ class Image:
         # The first two bytes are held for a jump to `main`, until it turns out to need none.
         self.rom = bytearray(_ENTRY_SIZE)
         self._written = bytearray(b"\1" * _ENTRY_SIZE)
-        self.entry: Piece | None = Piece(ORIGIN, _ENTRY_SIZE, True, start, 0)
-        self.here = ORIGIN + _ENTRY_SIZE
+        self.entry: Piece | None = Piece(PROGRAM_START, _ENTRY_SIZE, True, start, 0)
+        self.here = PROGRAM_START + _ENTRY_SIZE
         self.pieces: list[Piece] = []
         self.statement = start  # the first token of the statement being assembled
         self.aliases_known = 0
         # Bytes below the ROM are no part of it, but programs put tables there for `@` to read.
-        self._below = bytearray(ORIGIN)
+        self._below = bytearray(PROGRAM_START)
         self.unread_below: dict[int, Token] = {}
 
     def release_entry(self) -> None:
         """Give the bytes held for the jump to `main` back, and go on from there."""
         self.entry = None
-        self.here = ORIGIN
+        self.here = PROGRAM_START
         self._written[:_ENTRY_SIZE] = bytes(_ENTRY_SIZE)
         if not self.pieces:
             del self.rom[:], self._written[:]
@@ -59,10 +59,10 @@ class Image:
 
     def patch(self, address: int, bits: int) -> None:
         """Set bits in a byte that was written with them left clear."""
-        if address < ORIGIN:
+        if address < PROGRAM_START:
             self._below[address] |= bits
         else:
-            self.rom[address - ORIGIN] |= bits
+            self.rom[address - PROGRAM_START] |= bits
 
     def aim_jump(self, address: int, target: int) -> None:
         """Complete the jump at `address`."""
@@ -71,13 +71,15 @@ class Image:
 
     def read(self, address: int) -> int:
         """The byte at an address so far; 0 where nothing is written."""
-        if 0 <= address < ORIGIN:
+        if 0 <= address < PROGRAM_START:
             self.unread_below.pop(address, None)
             return self._below[address]
-        return self.rom[address - ORIGIN] if 0 <= address - ORIGIN < len(self.rom) else 0
+        return (
+            self.rom[address - PROGRAM_START] if 0 <= address - PROGRAM_START < len(self.rom) else 0
+        )
 
     def _write(self, byte: int, is_code: bool) -> None:
-        offset = self.here - ORIGIN
+        offset = self.here - PROGRAM_START
         if offset == len(self.rom) < MAX_ROM:
             self.rom.append(byte)
             self._written.append(1)

@@ -4,7 +4,7 @@ from itertools import chain
 
 from vipmaster.octo.arithmetic import to_int32
 from vipmaster.octo.errors import either, quote
-from vipmaster.octo.forms import CHIP8, FIELDS, FORMS, SUPER_CHIP, XO_CHIP, Form
+from vipmaster.octo.forms import CHIP8, FIELDS, FORMS, LONG, SUPER_CHIP, XO_CHIP, Form
 from vipmaster.octo.program import ADDRESSES, BYTE, NIBBLE, PLANES, Program
 from vipmaster.octo.tokens import Token
 
@@ -59,7 +59,7 @@ def instruction(program: Program, first: Token) -> None:
         assert _START.register
         x = to_int32(program.names.registers[first.value])
         form, operands = _read_rest(program, _START.register[1], x << FIELDS["vx"].shift)
-    if "nnnn" in form.words:
+    if form is LONG:
         program.image.code(form.opcode, operands)
     else:
         program.image.code(form.opcode | operands)

@@ -66,10 +66,11 @@ class Macros:
                 f"macros are nested more than {MAX_NESTING:,} deep; "
                 f"does {quote(name.value)} expand itself for ever?",
             )
+        expansion = Expansion(name, name.origin, depth)
         if macro := self._macros.get(str(name.value)):
-            self._expand_macro(macro, Expansion(name, depth))
+            self._expand_macro(macro, expansion)
         else:
-            self._expand_string(self._modes[str(name.value)], Expansion(name, depth))
+            self._expand_string(self._modes[str(name.value)], expansion)
 
     def _expand_macro(self, macro: _Macro, expansion: Expansion) -> None:
         bindings: dict[str | float, Token | int] = {"CALLS": macro.calls}

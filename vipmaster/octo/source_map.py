@@ -6,7 +6,7 @@ from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple
 
-from vipmaster.octo.image import Piece
+from vipmaster.octo.image import Image, Piece
 from vipmaster.octo.names import KEY_CONSTANTS, Names
 from vipmaster.octo.source import Location, MacroCall, Source
 
@@ -43,7 +43,7 @@ class SourceMap:
     def __init__(
         self,
         sources: Sequence[Source],
-        pieces: Sequence[Piece],
+        image: Image,
         names: Names,
         breakpoints: Mapping[int, str],
         monitors: Sequence[Monitor],
@@ -58,7 +58,8 @@ class SourceMap:
         self.aliases: Mapping[str, int] = names.aliases  # as the source leaves them
         self.breakpoints = breakpoints
         self.monitors = tuple(monitors)
-        self._pieces = sorted(pieces, key=_address_of)
+        self.layout = image  # for the listing, which goes by the order of writing
+        self._pieces = sorted(filter(None, (image.entry, *image.pieces)), key=_address_of)
         self._names = names
 
     def spans(self) -> Iterator[Span]:

@@ -33,6 +33,11 @@ class Token:
         return self.parameter or self
 
     @property
+    def origin(self) -> "Token":
+        """The token outside every macro that this one is owed to."""
+        return self.expansion.origin if self.expansion else self
+
+    @property
     def location(self) -> Location:
         column = self.offset - self.source.text.rfind("\n", 0, self.offset)
         return Location(self.source.name, self.line, column)
@@ -52,4 +57,5 @@ class Expansion(NamedTuple):
     """One call of a macro or string mode."""
 
     caller: Token
+    origin: Token  # the caller of the outermost macro
     depth: int

@@ -1,0 +1,70 @@
+"""From an opcode back to its Octo statement."""
+
+from collections.abc import Mapping
+
+from vipmaster.octo.forms import CALL, FIELDS, FORMS, LONG, SKIPS, Form
+
+_SUBTRACT = next(form for form in FORMS if "-nn" in form.words)
+_SMALL_NEGATIVE = 0xC0  # adding this or more is surely meant as a subtraction
+
+
+def _fixed_bits(form: Form) -> int:
+    fields = (FIELDS[word] for word in form.words if word in FIELDS and form is not LONG)
+    return 0xFFFF - sum((1 << field.bits) - 1 << field.shift for field in fields)
+
+
+_BY_FIRST_DIGIT = [
+    [(_fixed_bits(form), form) for form in (*FORMS, *SKIPS, CALL) if form.opcode >> 12 == digit]
+    for digit in range(16)
+]
+
+
+def form_of(opcode: int) -> Form | None:
+    """The statement that assembles to this opcode, if Octo has one."""
+    if opcode >> 12 == _SUBTRACT.opcode >> 12 and opcode & 0xFF >= _SMALL_NEGATIVE:
+        return _SUBTRACT
+    candidates = _BY_FIRST_DIGIT[opcode >> 12]
+    return next((form for fixed, form in candidates if opcode & fixed == form.opcode), None)
+
+
+def format_opcode(
+    opcode: int, labels: Mapping[str, int] | None = None, aliases: Mapping[str, int] | None = None
+) -> str:
+    """One opcode as an Octo statement, or as two bytes if there is none.
+
+    `labels` and `aliases` give names to addresses and registers. Of two names for one number,
+    the later is used.
+    """
+    if not 0 <= opcode <= 0xFFFF:
+        raise ValueError(f"an opcode is from 0 to 0xFFFF, not {opcode}")
+    addresses = {address: name for name, address in (labels or {}).items()}
+    registers = {register: name for name, register in (aliases or {}).items()}
+    return spell(opcode.to_bytes(2), addresses, registers)
+
+
+def spell(code: bytes, addresses: Mapping[int, str], registers: Mapping[int, str]) -> str:
+    """The statement for one instruction's bytes."""
+    form = form_of(int.from_bytes(code[:2]))
+    if form is None or len(code) != form.size:
+        return spell_bytes(code)
+    operands = int.from_bytes(code[-2:])
+    if form is CALL and operands & 0xFFF in addresses:
+        return addresses[operands & 0xFFF]
+
+    def spell_word(word: str) -> str:
+        if word not in FIELDS:
+            return word
+        value = FIELDS[word].extract(operands)
+        if word in ("vx", "vy"):
+            return registers.get(value, f"v{value:x}")
+        if word in ("nnn", "nnnn"):
+            return addresses.get(value, f"0x{value:03X}")
+        if word == "-nn":
+            return str(0x100 - value)
+        return f"0x{value:02X}" if "random" in form.words else str(value)
+
+    return " ".join(map(spell_word, form.words))
+
+
+def spell_bytes(data: bytes) -> str:
+    return "0x" + data.hex(" ").upper().replace(" ", " 0x")

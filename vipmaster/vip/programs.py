@@ -1,10 +1,24 @@
-"""Program files in every form, and the programs that no VIP can run."""
+"""Program files, told apart by content, and the programs that no VIP can run."""
 
 import os
+import re
 from pathlib import Path
 
-from vipmaster.vip.files import MIB, read_limited
-from vipmaster.vip.memory import MAX_PROGRAM_SIZE
+from vipmaster.vip.files import MIB, decode_text, read_limited
+from vipmaster.vip.hextext import Chunk, HexError, read_bare_hex, significant_lines
+from vipmaster.vip.intelhex import read_intel_hex
+from vipmaster.vip.listing import read_listing
+from vipmaster.vip.memory import MAX_PROGRAM_SIZE, PROGRAM_END, PROGRAM_START, RAM_SIZE
+
+_BINARY_SUFFIXES = (".ch8", ".c8", ".rom", ".bin")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
+
+# How a memory image starts. As CHIP-8 this would fault at once, so no program is mistaken for one.
+_IMAGE_START = bytes.fromhex("91BB FF01")
+# A hires program jumps over a new display routine. The jump alone could be any program's.
+_HIRES_JUMP = bytes.fromhex("1260")
+_HIRES_START = _HIRES_JUMP + bytes.fromhex("017A 4270")
+_HIRES = "64x64 hires program, which needs a patched interpreter"
 
 
 class ProgramError(ValueError):
@@ -12,9 +26,20 @@ class ProgramError(ValueError):
 
 
 def read_program(path: str | os.PathLike[str]) -> bytes:
-    """The bytes that a program file loads at 0200, whatever its form."""
-    rom = read_limited(Path(path), MIB)
-    check_size(len(rom))
+    """The bytes that a binary, Intel HEX, listing or bare hex file loads at 0200."""
+    path = Path(path)
+    content = read_limited(path, MIB)
+    try:
+        rom = _program_in(content, named_as_binary=path.suffix.lower() in _BINARY_SUFFIXES)
+        if rom.startswith(_IMAGE_START) and len(rom) <= RAM_SIZE:
+            rom = rom[PROGRAM_START:PROGRAM_END]
+        if rom.startswith(_HIRES_START):
+            raise ProgramError(f"this is a {_HIRES}")
+        check_size(len(rom))
+    except HexError as error:
+        raise ProgramError(f"{path}: line {error.line}: {error.cause}") from None
+    except ProgramError as error:
+        raise ProgramError(f"{path}: {error}") from None
     return rom
 
 
@@ -29,4 +54,56 @@ def check_size(size: int) -> None:
 
 
 def hires_note(rom: bytes) -> str:
-    return ""
+    """Something to add to a fault's message, if the program may be hires."""
+    return f" (it starts with 1260, like a {_HIRES})" if rom.startswith(_HIRES_JUMP) else ""
+
+
+def _program_in(content: bytes, named_as_binary: bool) -> bytes:
+    """Only text that is in none of the forms needs the file's name to settle what it is."""
+    text = decode_text(content).removesuffix("\x1a")  # CP/M and DOS end a text file with this.
+    controls = len(_CONTROL.findall(text))
+    if controls > len(text) // 20 or _CONTROL.search(text.lstrip().partition("\n")[0]):
+        return content
+    lines = significant_lines(text)
+    for read in (read_intel_hex, read_listing):
+        if (chunks := read(lines)) is not None:
+            return _joined(chunks)
+    if controls and named_as_binary:
+        return content
+    if (rom := read_bare_hex(lines)) is not None:
+        return rom
+    if not text.strip():
+        return b""
+    if named_as_binary or controls or 2 * len(text.encode("ascii", "ignore")) <= len(text):
+        return content
+    raise ProgramError(
+        "this is text, but not a listing, Intel HEX or bare hex; "
+        "if it really is a binary ROM, end its name in .ch8"
+    )
+
+
+def _joined(chunks: list[Chunk]) -> bytes:
+    """The chunks end to end, with zeros in any gap.
+
+    Addresses count from 0200, or from 0000 in a memory image or the dump of a binary ROM.
+    """
+    if not chunks:
+        return b""
+    origin = chunks[0].address
+    rom = bytearray()
+    for before, chunk in zip([chunks[0], *chunks], chunks, strict=False):
+        if chunk.address < origin + len(rom):
+            raise HexError(
+                chunk.line,
+                f"address {chunk.address:04X} is out of order: "
+                f"line {before.line} goes up to {origin + len(rom) - 1:04X}",
+            )
+        rom += bytes(chunk.address - origin - len(rom)) + chunk.data
+    if origin not in (0, PROGRAM_START):
+        raise HexError(chunks[0].line, f"the first address is {origin:04X}; programs start at 0200")
+    if origin == PROGRAM_START and len(rom) > MAX_PROGRAM_SIZE:
+        beyond = next(chunk for chunk in chunks if chunk.address + len(chunk.data) > PROGRAM_END)
+        raise HexError(
+            beyond.line, "the program is too large, going past 0E9F: it was not written for a VIP"
+        )
+    return bytes(rom)

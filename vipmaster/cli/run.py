@@ -1,0 +1,109 @@
+"""`vipmaster run`: run a program with no display, and print what became of it."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+from vipmaster.cli import options
+from vipmaster.vip import Fault, KeyEvent, Phase, Vip, parse_keys
+from vipmaster.vip.display import screen_png, screen_text
+from vipmaster.vip.files import write_atomically
+from vipmaster.vip.machine import Observer
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    options.add_game(parser, required=True)
+    parser.add_argument(
+        "--frames", type=int, required=True, metavar="N", help="how long to run; 60 are a second"
+    )
+    parser.add_argument(
+        "--keys",
+        default="",
+        metavar="SCRIPT",
+        help="key events: 52+A,60-A presses A at frame 52 and releases it at frame 60",
+    )
+    options.add_deal(parser, default_seed=0)
+    parser.add_argument("--screen", action="store_true", help="print the last screen, as # and .")
+    parser.add_argument(
+        "--trace", action="store_true", help="print each instruction's cycle, address and opcode"
+    )
+    options.add_json(parser)
+    parser.add_argument("--png", type=Path, metavar="FILE", help="save the last screen as a PNG")
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.frames < 0:
+        args.usage_error(f"--frames must be 0 or more, not {args.frames}")
+    events = parse_keys(args.keys)
+    vip = options.machine_from(args, options.cartridge_from(args))
+
+    # A trace is written as it goes, so it opens the JSON object that the state then closes.
+    trace = _Trace(as_json=args.json) if args.trace else None
+    if args.json:
+        sys.stdout.write('{"trace": [' if trace else "{")
+    fault = _play(vip, events, args.frames, trace)
+    if trace:
+        trace.flush(vip)
+    if args.json:
+        state = json.dumps(_state(vip, fault, with_screen=args.screen))
+        print(("], " if trace else "") + state.removeprefix("{"))
+    elif args.screen:
+        sys.stdout.write(screen_text(vip.display()))
+    sys.stdout.flush()
+
+    if args.png:
+        write_atomically(args.png, screen_png(vip.display()))
+    if fault:
+        raise ValueError(str(fault))
+    return 0
+
+
+def _play(vip: Vip, events: list[KeyEvent], frames: int, observer: Observer | None) -> Fault | None:
+    try:
+        for event in events:
+            if event.frame < frames:
+                vip.run_frames(event.frame - vip.frame, observer=observer)
+                (vip.press if event.down else vip.release)(event.key)
+        vip.run_frames(frames - vip.frame, observer=observer)
+    except Fault as fault:
+        return fault
+    return None
+
+
+def _state(vip: Vip, fault: Fault | None, with_screen: bool) -> dict[str, Any]:
+    state: dict[str, Any] = {"pc": vip.pc, "i": vip.i, "v": list(vip.v), "stack": vip.stack}
+    state |= {"delay": vip.delay, "sound": vip.sound}
+    state |= {"cycles": vip.cycles, "instructions": vip.instructions}
+    if with_screen:
+        state["screen"] = screen_text(vip.display()).split()
+    if fault:
+        state["fault"] = str(fault)
+    return state
+
+
+class _Trace:
+    """An observer that prints a line for each CHIP-8 instruction, a batch at a time."""
+
+    BATCH = 1024
+
+    def __init__(self, as_json: bool) -> None:
+        self._as_json = as_json
+        self._lines: list[str] = []
+        self._printed = 0
+
+    def __call__(self, vip: Vip) -> None:
+        if vip.phase is Phase.CHIP8:
+            if len(self._lines) == self.BATCH:
+                self.flush(vip)
+            self._lines.append(f"{vip.cycles} {vip.pc:04X} {vip.read(vip.pc, 2).hex().upper()}")
+
+    def flush(self, vip: Vip) -> None:
+        lines = self._lines[: vip.instructions - self._printed]  # One that faulted never ran.
+        if lines and self._as_json:
+            sys.stdout.write((", " if self._printed else "") + json.dumps(lines)[1:-1])
+        elif lines:
+            print("\n".join(lines))
+        self._printed += len(lines)
+        self._lines.clear()

@@ -1,0 +1,173 @@
+"""Listings as magazines printed them: an address, some hex, and often a comment with no marker.
+
+A comment can look like hex, so the next line's address decides how many bytes a line holds. Before
+a gap and at the end there is no such address. There the other lines' length decides, and what
+could still be read in two ways is refused.
+"""
+
+import re
+from itertools import accumulate, pairwise, takewhile
+from typing import NamedTuple
+
+from vipmaster.vip.hextext import (
+    Chunk,
+    HexError,
+    Line,
+    as_digits,
+    has_digit,
+    is_hex,
+    is_nearly_hex,
+    not_hex,
+    split_tokens,
+)
+from vipmaster.vip.memory import PROGRAM_START, RAM_SIZE
+
+_ADDRESSED = re.compile(r"(?:0[xX]|\$)?([0-9A-Fa-fOoIl]{3,4})(?:\s*([:\-\u2013])|\s|$)(.*)")
+_LONGEST_LINE = 32  # bytes
+
+# English that is hex, or would be with zeros and ones for O, I and L.
+_WORD = re.compile(
+    "AD|BE|DO|IF|OF|ACED|BABE|BEAD|BEEF|CAFE|DEAD|DEAF|DEED|FACE|FADE|FEED|DECADE|FACADE"
+    "|BALL|BELL|CALL|CELL|CODE|DEAL|DICE|FAIL|FALL|FILE|FILL|FOOD|IDLE|LIFE|LOAD",
+    re.IGNORECASE,
+)
+
+
+class _Row(NamedTuple):
+    line: int
+    written: str  # the address, slips and all
+    separator: str | None
+    tokens: list[str]
+
+    @property
+    def address(self) -> int:
+        return int(as_digits(self.written), 16)
+
+    @property
+    def has_data(self) -> bool:
+        return bool(self.tokens) and is_nearly_hex(self.tokens[0])
+
+    @property
+    def hex_tokens(self) -> list[str]:
+        return list(takewhile(is_hex, self.tokens))
+
+
+def read_listing(lines: list[Line]) -> list[Chunk] | None:
+    """What each line of a listing holds, or None if the text is not a listing."""
+    rows = _rows(lines)
+    if not _is_listing(rows, lines):
+        return None
+    _check_other_lines(rows, lines)
+    for row in rows:
+        if row.written != as_digits(row.written):
+            raise not_hex(row.line, row.written)
+        if not row.tokens:
+            raise HexError(row.line, f"address {row.written} has no bytes after it")
+        if not is_hex(row.tokens[0]):
+            raise not_hex(row.line, row.tokens[0])
+    settled = {row.line: held for row, after in pairwise(rows) if (held := _up_to(row, after))}
+    _refuse_columns(rows, settled)
+    usual = max((_size(tokens) for tokens in settled.values()), default=0)
+    held = [settled.get(row.line) or _without_comment(row, usual) for row in rows]
+    return [
+        Chunk(row.line, row.address, bytes.fromhex("".join(tokens)))
+        for row, tokens in zip(rows, held, strict=True)
+    ]
+
+
+def _rows(lines: list[Line]) -> list[_Row]:
+    """The lines that start with an address, and not with "ADD 10" or "100 points"."""
+    rows: list[_Row] = []
+    for line in lines:
+        if not (match := _ADDRESSED.match(line.text)):
+            continue
+        row = _Row(line.number, match[1], match[2], split_tokens(match[3]))
+        is_next = rows and 0 < row.address - rows[-1].address <= _LONGEST_LINE
+        if is_next or (row.address < RAM_SIZE and has_digit(row.written) and row.has_data):
+            rows.append(row)
+    dashes_are_usual = 2 * sum(row.separator == "-" for row in rows) > len(rows)
+    return [row for row in rows if dashes_are_usual or not _is_heading(row)]
+
+
+def _is_heading(row: _Row) -> bool:
+    """Such as "0300-03FF sprites"."""
+    if row.separator != "-" or len(row.hex_tokens) != 1 or len(row.tokens) == 1:
+        return False
+    return row.address < int(row.tokens[0], 16) < RAM_SIZE
+
+
+def _is_listing(rows: list[_Row], lines: list[Line]) -> bool:
+    """Bare hex in words can start a line with what looks like an address, but not most lines."""
+    rows = [row for row in rows if row.tokens]
+    if not rows:
+        return False
+    first = rows[0]
+    if first.separator or len(first.written) == 3 == len(rows[-1].written):
+        return first.address == PROGRAM_START or len(rows) > 1 or first.line == lines[0].number
+    if first.address != PROGRAM_START and not any(_up_to(*pair) for pair in pairwise(rows[:4])):
+        return False
+    above = [line for line in lines if line.number < first.line and _is_all_hex(line)]
+    if len(above) == len(rows):
+        raise HexError(above[0].number, "this may be a title or data; put # before a title")
+    return len(above) < len(rows)
+
+
+def _is_all_hex(line: Line) -> bool:
+    return all(map(is_hex, split_tokens(line.text)))
+
+
+def _check_other_lines(rows: list[_Row], lines: list[Line]) -> None:
+    """A line with no address is a comment, unless it holds what seems to be data."""
+    addressed = {row.line for row in rows}
+    for line in lines:
+        if line.number > rows[0].line and line.number not in addressed:
+            tokens = split_tokens(line.text.replace(":", " "))[:2]
+            if has_digit("".join(tokens[:1])) and all(map(is_nearly_hex, tokens)):
+                raise HexError(line.number, "the line needs an address from 0200 to 0E9F, then hex")
+
+
+def _size(tokens: list[str]) -> int:
+    return sum(map(len, tokens)) // 2
+
+
+def _up_to(row: _Row, after: _Row) -> list[str] | None:
+    """The tokens that exactly fill the room before the next row, if some do."""
+    tokens = row.hex_tokens
+    for count, digits in enumerate(accumulate(map(len, tokens)), start=1):
+        if digits == 2 * (after.address - row.address):
+            return tokens[:count]
+    return None
+
+
+def _refuse_columns(rows: list[_Row], settled: dict[int, list[str]]) -> None:
+    """A second column would pass for comments, and half the program would be lost."""
+    offsets: list[int] = []
+    for row in rows:
+        beside = row.hex_tokens[len(settled.get(row.line, row.tokens)) :]
+        offset = int(beside[0], 16) - row.address if len(beside) > 1 else 0
+        if 0 < offset < RAM_SIZE and offset in offsets[-1:]:
+            raise HexError(row.line, "the listing is in columns; put one under the other")
+        offsets.append(offset)
+
+
+def _without_comment(row: _Row, usual: int) -> list[str]:
+    """The data of a row that no address settles. Settled rows hold at most `usual` bytes."""
+    width = len(row.tokens[0])
+    data = row.tokens[:1]
+    size = _size(data)
+    for at, token in enumerate(row.tokens[1:], start=1):
+        full = 0 < usual <= size
+        is_word = _WORD.fullmatch(token) is not None
+        if full and (is_word or len(token) != width):
+            break
+        if not is_hex(token):
+            misread = is_hex(as_digits(token)) and len(token) == width
+            if not is_word and (misread or (is_nearly_hex(token) and not full)):
+                raise not_hex(row.line, token)
+            break
+        words_follow = at + 1 < len(row.tokens) and not is_nearly_hex(row.tokens[at + 1])
+        size += len(token) // 2
+        if words_follow and (full or (is_word and size != usual)):
+            raise HexError(row.line, f"{token[:20]!r} may be data or not; put # before a comment")
+        data.append(token)
+    return data

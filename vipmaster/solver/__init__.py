@@ -7,7 +7,8 @@ from vipmaster.solver.rules import Reply, Rules, Turn, score
 from vipmaster.solver.tally import Tally
 
 if TYPE_CHECKING:
-    from vipmaster.solver.solver import Solver, strategy_names
+    from vipmaster.solver.solver import Solver
+    from vipmaster.solver.strategies import strategy_names
 
 __all__ = [
     "Contradiction",
@@ -26,6 +27,6 @@ def __getattr__(name: str) -> object:
     """Import numpy only for those who want a solver: the rules alone load in a blink."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from vipmaster.solver import solver
+    from vipmaster.solver import solver, strategies
 
-    return getattr(solver, name)
+    return solver.Solver if name == "Solver" else strategies.strategy_names

@@ -1,65 +1,101 @@
-"""The next guess for a game in progress."""
+"""The solver as its users see it: turns in, guesses out."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-import numpy as np
+from vipmaster.solver.codes import Codes, CodeSpace
+from vipmaster.solver.conflict import contradiction
+from vipmaster.solver.rules import Reply, Rules, Turn
+from vipmaster.solver.strategies import Player, find_strategy
+from vipmaster.solver.tally import Tally
 
-from vipmaster.solver.errors import Contradiction, StrategyError
-from vipmaster.solver.rules import Rules, Turn
+History = tuple[Turn, ...]
 
-
-def strategy_names() -> list[str]:
-    return ["knuth"]
+HISTORIES_KEPT = 1 << 16  # Room for every position in a tree of the five-digit game.
 
 
 class Solver:
+    """One strategy for one set of rules.
+
+    It holds no game. Each answer depends only on the turns given, whoever chose their guesses, so
+    one solver can serve any number of games and threads.
+    """
+
     def __init__(self, rules: Rules, strategy: str = "knuth") -> None:
-        if strategy not in strategy_names():
-            raise StrategyError(f"no strategy is called {strategy!r}")
-        self.rules, self.strategy = rules, strategy
-        self._codes = list(rules.secrets())
-        self._features = self._encode(self._codes)
-        self._weights = np.ones(self._features.shape[1], np.float32)
-        self._weights[: rules.rows * rules.digits] = rules.rows
-        self._left = functools.lru_cache(65536)(self._filter)
-        self._guess = functools.lru_cache(65536)(self._choose)
-
-    def _encode(self, codes):
-        digits = np.array([[self.rules.symbols.index(c) for c in code] for code in codes])
-        hot = digits[:, :, None] == np.arange(self.rules.digits)
-        more = hot.sum(1)[:, None, :] > np.arange(self.rules.rows)[:, None]
-        return np.concatenate([hot, more], 1).reshape(len(codes), -1).astype(np.float32)
-
-    def _filter(self, turns):
-        if not turns:
-            return np.arange(len(self._codes))
-        left, (guess, (exact, misplaced)) = self._left(turns[:-1]), turns[-1]
-        replies = self._features[left] @ (self._encode([guess])[0] * self._weights)
-        return left[replies == exact * (self.rules.rows + 1) + misplaced]
-
-    def _choose(self, turns):
-        left = self._left(turns)
-        if not len(left):
-            raise Contradiction("no secret gives all these replies")
-        if len(left) <= 2:
-            return self._codes[left[0]]
-        kinds, worst = (self.rules.rows + 1) ** 2, []
-        right = (self._features[left] * self._weights).T
-        for start in range(0, len(self._codes), 256):
-            replies = (self._features[start : start + 256] @ right).astype(int)
-            replies += kinds * np.arange(len(replies))[:, None]
-            parts = np.bincount(replies.ravel(), minlength=kinds * len(replies))
-            worst.append(parts.reshape(-1, kinds).max(1))
-        cost = 2 * np.concatenate(worst)
-        cost[left] -= 1
-        return self._codes[cost.argmin()]
+        self.rules = rules
+        self.strategy = strategy
+        self._strategy = find_strategy(strategy)
+        remembered = functools.lru_cache(HISTORIES_KEPT)
+        self._turn = remembered(self._checked_turn)
+        self._guess = remembered(self._choose)
+        self._count = remembered(lambda history: len(self._candidates(history)))
 
     def next_guess(self, turns: Sequence[Turn]) -> str:
-        return self._guess(tuple(turns))
+        """The strategy's guess, or the secret if it has been guessed. May raise Contradiction."""
+        return self._guess(self._history(turns))
 
     def count(self, turns: Sequence[Turn]) -> int:
-        return len(self._left(tuple(turns)))
+        """How many secrets give these replies."""
+        return self._count(self._history(turns)) if turns else self.rules.size
 
     def candidates(self, turns: Sequence[Turn]) -> list[str]:
-        return [self._codes[code] for code in self._left(tuple(turns))]
+        """The secrets that give these replies, lowest first."""
+        return self._space.texts(self._candidates(self._history(turns)))
+
+    def explain(self, turns: Sequence[Turn]) -> str:
+        """Why `next_guess` is what it is, in a few sentences."""
+        guess, candidates = self.next_guess(turns), self._candidates(self._history(turns))
+        sizes = [len(part) for _, part in self._space.split(guess, candidates)]
+        if not sizes:
+            return "It is the only secret that fits."
+        if sum(sizes) == len(candidates):
+            return f"{self._strategy.account(sizes)} It cannot be the secret itself."
+        return f"{self._strategy.account([*sizes, 1])} It could be the secret."
+
+    def tally(self) -> Tally:
+        """The result of playing against every secret. A game that outlasts the tries is lost."""
+        return Tally.of(self._tries_of_each_game())
+
+    @functools.cached_property
+    def _space(self) -> CodeSpace:
+        return CodeSpace(self.rules)
+
+    @functools.cached_property
+    def _player(self) -> Player:
+        return self._strategy.player(self._space)
+
+    def _history(self, turns: Sequence[Turn]) -> History:
+        return tuple(self._turn(guess, *reply) for guess, reply in turns)
+
+    def _checked_turn(self, guess: str, exact: int, misplaced: int) -> Turn:
+        return Turn(self.rules.check_guess(guess), Reply(exact, misplaced))
+
+    def _candidates(self, history: History) -> Codes:
+        candidates = self._space.all
+        for guess, reply in history:
+            candidates = self._space.giving(guess, reply, candidates)
+        return candidates
+
+    def _choose(self, history: History) -> str:
+        candidates = self._candidates(history)
+        if not len(candidates):
+            raise contradiction(self._space, history)
+        if any(turn.reply.exact == self.rules.rows for turn in history):
+            return self._space.text(candidates[0])
+        return self._player.guess(history, candidates)
+
+    def _tries_of_each_game(self) -> Iterator[int | None]:
+        positions: list[tuple[History, Codes]] = [((), self._space.all)]
+        while positions:
+            history, candidates = positions.pop()
+            if len(history) == self.rules.tries:
+                yield from [None] * len(candidates)
+                continue
+            guess = self._player.guess(history, candidates)
+            if len(candidates) == 1 and guess == self._space.text(candidates[0]):
+                parts = []  # Most positions are this one, and need no scoring.
+            else:
+                parts = list(self._space.split(guess, candidates))
+            if sum(len(part) for _, part in parts) < len(candidates):
+                yield len(history) + 1
+            positions += [((*history, Turn(guess, reply)), part) for reply, part in parts]

@@ -1,0 +1,135 @@
+"""The strategies that look one guess ahead. They differ only in how they measure its parts."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vipmaster.solver.codes import Code, Codes, CodeSpace
+from vipmaster.solver.parts import (
+    FEW_GUESSES,
+    PAIRS_AT_ONCE,
+    WORD,
+    Costs,
+    Measure,
+    PartCounter,
+    Sizes,
+)
+from vipmaster.solver.rules import Turn
+from vipmaster.solver.symmetry import Symmetry
+
+TIE = 1e-9  # Sums of logarithms that differ by less are equal.
+PACERS = 64
+
+
+def largest_part(sizes: Sizes) -> Costs:
+    """Knuth's measure: the candidates left by the worst reply."""
+    return np.asarray(sizes.max(axis=0))
+
+
+def unused_replies(sizes: Sizes) -> Costs:
+    """Fewest of these is most parts."""
+    return np.asarray((sizes == 0).sum(axis=0, dtype=np.uint8))
+
+
+def sum_of_squares(sizes: Sizes) -> Costs:
+    """The candidates left on average, times the candidates now."""
+    return np.asarray(np.einsum("rg,rg->g", sizes, sizes, dtype=np.int64))
+
+
+def bits_left(sizes: Sizes) -> Costs:
+    """The sum of n log n: the information still missing, over all candidates."""
+    n = np.arange(int(sizes.max()) + 1)
+    return summed(n * np.log2(np.maximum(n, 1)), sizes)
+
+
+def summed(cost_of_size: Costs, sizes: Sizes) -> Costs:
+    """For each guess, the sum of its parts' costs."""
+    if sizes.size <= PAIRS_AT_ONCE // 4:
+        return np.asarray(cost_of_size.take(sizes).sum(axis=0))
+    costs = np.zeros(sizes.shape[1], cost_of_size.dtype)
+    for part in sizes:
+        costs += cost_of_size.take(part)
+    return costs
+
+
+class OneStep:
+    """Chooses the guess of least cost; on a tie, one that could win, then the lowest."""
+
+    def __init__(self, space: CodeSpace, measure: Measure) -> None:
+        self._space = space
+        self._measure = measure
+        self._counter = PartCounter(space)
+        self._symmetry = Symmetry(space)
+
+    def guess(self, turns: tuple[Turn, ...], candidates: Codes) -> str:
+        return self._space.text(candidates[0] if len(candidates) <= 2 else self._choose(candidates))
+
+    def _choose(self, candidates: Codes) -> Code:
+        guess = self._endgame(candidates)
+        return self._cheapest(self._contenders(candidates), candidates) if guess is None else guess
+
+    def _contenders(self, candidates: Codes) -> Codes:
+        return self._symmetry.distinct_guesses(candidates)
+
+    def _cheapest(self, guesses: Codes, candidates: Codes) -> Code:
+        tied = guesses[_least(self._counter.costs(self._measure, guesses, candidates))]
+        return int(tied[_among(tied, candidates).argmax()])
+
+    def _endgame(self, candidates: Codes) -> Code | None:
+        """The choice, if it is clear without measuring every guess, as late in a game it mostly is.
+
+        No split is better than one that tells all candidates apart, and the next best leaves a
+        single pair. So a candidate that does that well yields only to a guess that is perfect.
+        """
+        count, replies = len(candidates), len(self._space.replies)
+        if not count <= replies <= WORD:
+            return None
+        ideals = np.zeros((replies, 2), np.intp)
+        ideals[:count] = 1
+        ideals[:2, 1] = 2, 0
+        perfect, one_pair = self._measure(ideals)
+        costs = self._measure(self._counter.sizes(candidates, candidates))
+        best = int(candidates[_least(costs).argmax()])
+        if costs.min() == perfect:
+            return best
+        parts = self._counter.numbers_of_parts(candidates)
+        if parts.max() == count:
+            return int(parts.argmax())
+        return best if costs.min() == one_pair else None
+
+
+class Knuth(OneStep):
+    """Minimax. One part that is too large rules a guess out, so few need counting in full."""
+
+    def __init__(self, space: CodeSpace) -> None:
+        super().__init__(space, largest_part)
+
+    def _contenders(self, candidates: Codes) -> Codes:
+        guesses = super()._contenders(candidates)
+        if len(guesses) <= FEW_GUESSES:
+            return guesses
+        at_least = self._counter.large_parts(guesses, candidates)
+        # Any guess sets a mark to beat. These are likely to set a hard one.
+        hopeful = guesses[at_least <= int(at_least.min()) * 9 // 8 + 1]
+        pacers = hopeful[:: len(hopeful) // PACERS + 1]
+        return guesses[at_least <= largest_part(self._counter.sizes(pacers, candidates)).min()]
+
+
+class Consistent(OneStep):
+    """Minimax among the guesses that could win."""
+
+    def __init__(self, space: CodeSpace) -> None:
+        super().__init__(space, largest_part)
+
+    def _choose(self, candidates: Codes) -> Code:
+        guesses = candidates
+        if len(candidates) > FEW_GUESSES:
+            guesses = np.intersect1d(self._contenders(candidates), candidates, assume_unique=True)
+        return self._cheapest(guesses, candidates)
+
+
+def _least(costs: Costs) -> NDArray[np.bool]:
+    return np.asarray(costs - costs.min() <= TIE)
+
+
+def _among(guesses: Codes, candidates: Codes) -> NDArray[np.bool]:
+    return np.asarray(candidates.take(candidates.searchsorted(guesses), mode="clip") == guesses)

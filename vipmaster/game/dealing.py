@@ -1,0 +1,34 @@
+"""Having the ROM deal a chosen secret. It draws each digit with CXNN, so nothing is poked."""
+
+from vipmaster.game.cartridge import Cartridge
+from vipmaster.vip import Vip
+from vipmaster.vip.generator import BYTE_SHIFT, INCREMENT, MULTIPLIER
+
+SEEDS = 2**32  # Fresh seeds stay short enough to copy, and exact in any JSON reader.
+
+
+def power_on(cartridge: Cartridge, seed: int, secret: str | None = None) -> Vip:
+    """A machine whose random source yields the digits of `secret` before anything else."""
+    if secret is None:
+        return Vip(cartridge.rom, seed)
+    cartridge.require_rules().check_secret(secret)
+    return Vip(cartridge.rom, seed, [int(digit) for digit in secret])
+
+
+def seed_that_deals(cartridge: Cartridge, secret: str) -> int:
+    """The lowest seed whose first draws are `secret`, so that the seed alone replays the game."""
+    import numpy as np
+
+    rules = cartridge.require_rules()
+    rules.check_secret(secret)
+    mask = 7 if rules.digits <= 8 else 15
+    first, batch = 0, 1 << 16
+    while True:  # One seed in a million will do, at worst.
+        seeds = states = np.arange(first, first + batch, dtype=np.uint64)
+        for digit in secret:
+            states = states * np.uint64(MULTIPLIER) + np.uint64(INCREMENT)
+            right = (states >> BYTE_SHIFT) & mask == int(digit)
+            seeds, states = seeds[right], states[right]
+        if len(seeds):
+            return int(seeds[0])
+        first += batch

@@ -1,0 +1,126 @@
+"""A match of two rounds: in one the player guesses, in the other the solver does."""
+
+import random
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from vipmaster.game.cartridge import Cartridge
+from vipmaster.game.dealing import SEEDS, seed_that_deals
+from vipmaster.game.game import Game
+from vipmaster.game.record import Record
+from vipmaster.solver import Rules
+
+Side = Literal["you", "machine"]
+Stage = Literal["secret", "round", "summary"]
+Seconds = Annotated[float, Meta(ge=0, le=1e9)]
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What is settled before a duel. `secret` is the solver's, if it is chosen that early."""
+
+    first: Side = "you"
+    same_code: bool = False
+    autoplay: bool = False
+    secret: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.same_code and self.first != "you":
+            raise ValueError("a shared secret needs you to go first: you would have seen it")
+
+
+@dataclass
+class Effort:
+    """What a round cost, beyond its tries. The front end, which has a clock, counts it."""
+
+    hints: int = 0
+    seconds: Seconds = 0.0
+    thinking_seconds: Seconds = 0.0
+
+
+@dataclass(frozen=True)
+class Round:
+    side: Side
+    record: Record
+    effort: Effort
+
+    def efficiency(self, tries_allowed: int) -> float:
+        """The tries saved, as a share of those allowed."""
+        return 1 - self.record.tries / tries_allowed if self.record.won else 0.0
+
+
+@dataclass
+class Duel:
+    """The match so far. It hands out each round's game, and takes back its record."""
+
+    terms: Terms
+    seed: int
+    stage: Stage = "summary"
+    rounds: list[Round] = field(default_factory=list)
+
+    @property
+    def side(self) -> Side:
+        """Who guesses in the round that is being played, or comes next."""
+        other: Side = "machine" if self.terms.first == "you" else "you"
+        return other if self.rounds else self.terms.first
+
+    @property
+    def over(self) -> bool:
+        return len(self.rounds) == 2
+
+    @property
+    def winner(self) -> Side | Literal["draw"]:
+        """Cracking beats not cracking, and then fewer tries win."""
+        cracked = {round.side: round.record.tries for round in self.rounds if round.record.won}
+        best = [side for side, tries in cracked.items() if tries == min(cracked.values())]
+        return best[0] if len(best) == 1 else "draw"
+
+    @property
+    def solvers_secret(self) -> str | None:
+        """The secret of the solver's round, once it is known."""
+        if self.terms.same_code and self.rounds:
+            return self.rounds[0].record.secret
+        return self.terms.secret
+
+    def round_of(self, side: Side) -> Round:
+        return next(round for round in self.rounds if round.side == side)
+
+    def set_secret(self, secret: str) -> None:
+        self.terms = replace(self.terms, secret=secret)
+
+    def next_game(self, cartridge: Cartridge) -> Game | None:
+        """The next round's game, or None if the player has first to set its secret."""
+        secret = self.solvers_secret if self.side == "machine" or self.terms.same_code else None
+        if secret is None and self.side == "machine" and not self.terms.autoplay:
+            self.stage = "secret"
+            return None
+        self.stage = "round"
+        if secret is not None:
+            return Game(cartridge, seed_that_deals(cartridge, secret), secret)
+        if self.side == "you":
+            return Game(cartridge, self.seed)
+        return Game(cartridge, random.Random(self.seed).randrange(SEEDS))
+
+    def finish_round(self, record: Record, effort: Effort) -> None:
+        self.rounds.append(Round(self.side, record, effort))
+        self.stage = "summary"
+
+    def check(self, rules: Rules) -> None:
+        """Refuse a state that no play leads to, such as a save edited by hand can hold."""
+        order = ["you", "machine"] if self.terms.first == "you" else ["machine", "you"]
+        played = [round.side for round in self.rounds]
+        stage_fits = bool(played) if self.stage == "summary" else not self.over
+        if played != order[: len(played)] or not stage_fits:
+            raise ValueError("the duel's rounds are out of order")
+        if self.terms.secret is not None:
+            rules.check_secret(self.terms.secret)
+        for round in self.rounds:
+            rules.check_secret(round.record.secret)
+            if not 1 <= round.record.tries <= rules.tries:
+                raise ValueError(f"a round of the duel has {round.record.tries} tries")
+            for scored in round.record.guesses:
+                rules.check_guess(scored.guess)
+                if not 0 <= scored.exact <= scored.exact + scored.misplaced <= rules.rows:
+                    raise ValueError(f"the guess {scored.guess} has an impossible reply")

@@ -1,0 +1,66 @@
+"""The open row of the peg board, kept in step with the open column on the VIP."""
+
+from vipmaster.game.board import ERASE_KEY
+from vipmaster.game.game import Game
+
+
+class PegRow:
+    """Digits typed on the VIP come first, then pegs that only the board knows so far.
+
+    The ROM takes digits from the top and scores at the last, so pegs placed in
+    any order wait here, as `loose`, until they are confirmed.
+    """
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._rows = game.rules.rows if game.rules else 0
+        self._symbols = game.rules.symbols if game.rules else ""
+        self.loose: dict[int, str] = {}
+
+    @property
+    def slots(self) -> list[str | None]:
+        placed = self.loose | dict(enumerate(self._game.outlook().typed))
+        return [placed.get(slot) for slot in range(self._rows)]
+
+    @property
+    def full(self) -> bool:
+        return None not in self.slots
+
+    def place(self, slot: int, digit: str | None) -> None:
+        """Put a peg in the slot, or with None take one out."""
+        typed = self._game.outlook().typed
+        if slot < len(typed):
+            # The VIP can only erase a whole column, so its other digits become pegs.
+            self._game.type([ERASE_KEY])
+            self.loose |= dict(enumerate(typed))
+        if digit is None:
+            self.loose.pop(slot, None)
+        else:
+            self.loose[slot] = digit
+
+    def fill_next(self, digit: str) -> None:
+        if not self.full:
+            self.place(self.slots.index(None), digit)
+
+    def clear(self) -> None:
+        self.loose.clear()
+        if self._game.outlook().typed:
+            self._game.type([ERASE_KEY])
+
+    def confirm(self) -> None:
+        if self.full:
+            self._type_up_to(self._rows)
+
+    def press(self, key: int) -> None:
+        """A keypad key. A digit goes in the first gap, or over the pegs if they leave none."""
+        if key == ERASE_KEY:
+            self.loose.clear()
+        elif f"{key:X}" in self._symbols:
+            if not self.full:
+                self._type_up_to(self.slots.index(None))
+            self.loose.pop(len(self._game.outlook().typed), None)
+        self._game.type([key])
+
+    def _type_up_to(self, end: int) -> None:
+        start = len(self._game.outlook().typed)
+        self._game.type([int(self.loose.pop(slot)) for slot in range(start, end)])

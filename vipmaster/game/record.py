@@ -1,0 +1,47 @@
+"""What a finished game leaves behind."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from vipmaster.game.game import Game
+from vipmaster.solver import Solver
+from vipmaster.vip import format_keys
+
+
+@dataclass(frozen=True)
+class ScoredGuess:
+    guess: str
+    exact: int
+    misplaced: int
+    candidates: int  # Secrets still possible after this reply.
+
+    @property
+    def score(self) -> float:
+        """Closeness as one number, in which no misplaced marks outweigh an exact one."""
+        return self.exact + self.misplaced / (len(self.guess) + 1)
+
+
+@dataclass(frozen=True)
+class Record:
+    """A game as `solve --json` prints it. `seed`, `keys` and `frames` replay it."""
+
+    seed: int
+    secret: str
+    won: bool
+    frames: int
+    keys: str
+    guesses: tuple[ScoredGuess, ...]
+
+    @classmethod
+    def of(cls, game: Game, solver: Solver) -> Self:
+        board, turns = game.board, game.board.turns
+        guesses = tuple(
+            ScoredGuess(guess, *reply, solver.count(turns[:played]))
+            for played, (guess, reply) in enumerate(turns, 1)
+        )
+        keys = format_keys(game.machine.key_log)
+        return cls(game.seed, board.secret or "", board.won, game.machine.frame, keys, guesses)
+
+    @property
+    def tries(self) -> int:
+        return len(self.guesses)

@@ -16,7 +16,11 @@ from vipmaster.vip.machine import Observer
 def configure(parser: argparse.ArgumentParser) -> None:
     options.add_game(parser, required=True)
     parser.add_argument(
-        "--frames", type=int, required=True, metavar="N", help="how long to run; 60 are a second"
+        "--frames",
+        type=options.whole_number(0),
+        required=True,
+        metavar="N",
+        help="how long to run; 60 are a second",
     )
     parser.add_argument(
         "--keys",
@@ -34,8 +38,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.frames < 0:
-        args.usage_error(f"--frames must be 0 or more, not {args.frames}")
     events = parse_keys(args.keys)
     vip = options.machine_from(args, options.cartridge_from(args))
 

@@ -62,7 +62,8 @@ def is_nearly_hex(token: str) -> bool:
     """Whether the token is hex, or hex with a slip in it, rather than a word."""
     if not has_digit(token):
         return is_hex(token) or (is_hex(as_digits(token)) and token.isupper() and len(token) <= 4)
-    return len(token) > 1 and token.isalnum() and len(_NOT_HEX.findall(as_digits(token))) <= 1
+    is_plain = len(token) > 1 and token.isascii() and token.isalnum()
+    return is_plain and len(_NOT_HEX.findall(as_digits(token))) <= 1
 
 
 def not_hex(line: int, token: str) -> HexError:

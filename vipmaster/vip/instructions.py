@@ -231,7 +231,7 @@ def point_at_glyph(board: Board, ram: bytearray, vx: int, _: int) -> None:
     board.i = GLYPH_ADDRESSES[ram[vx] & 0xF]
 
 
-_DECIMAL = tuple(bytes((byte // 100, byte // 10 % 10, byte % 10)) for byte in range(256))
+_DECIMAL = tuple(bytearray((byte // 100, byte // 10 % 10, byte % 10)) for byte in range(256))
 
 
 @_defines("FX33", 152, 152 + 16 * (1 + 9 + 9))

@@ -7,6 +7,7 @@ could still be read in two ways is refused.
 
 import re
 from itertools import accumulate, pairwise, takewhile
+from operator import attrgetter
 from typing import NamedTuple
 
 from vipmaster.vip.hextext import (
@@ -68,10 +69,10 @@ def read_listing(lines: list[Line]) -> list[Chunk] | None:
     settled = {row.line: held for row, after in pairwise(rows) if (held := _up_to(row, after))}
     _refuse_columns(rows, settled)
     usual = max((_size(tokens) for tokens in settled.values()), default=0)
-    held = [settled.get(row.line) or _without_comment(row, usual) for row in rows]
+    data = [settled.get(row.line) or _without_comment(row, usual) for row in rows]
     return [
         Chunk(row.line, row.address, bytes.fromhex("".join(tokens)))
-        for row, tokens in zip(rows, held, strict=True)
+        for row, tokens in zip(rows, data, strict=True)
     ]
 
 
@@ -104,9 +105,14 @@ def _is_listing(rows: list[_Row], lines: list[Line]) -> bool:
     first = rows[0]
     if first.separator or len(first.written) == 3 == len(rows[-1].written):
         return first.address == PROGRAM_START or len(rows) > 1 or first.line == lines[0].number
-    if first.address != PROGRAM_START and not any(_up_to(*pair) for pair in pairwise(rows[:4])):
-        return False
-    above = [line for line in lines if line.number < first.line and _is_all_hex(line)]
+    addressed = {row.line for row in rows}
+    bare = [line for line in lines if line.number not in addressed and _is_all_hex(line)]
+    if first.address != PROGRAM_START:
+        in_step = any(
+            _up_to(*pair) for pair in pairwise(sorted(rows[:4], key=attrgetter("address")))
+        )
+        return in_step and len(bare) < len(rows)
+    above = [line for line in bare if line.number < first.line]
     if len(above) == len(rows):
         raise HexError(above[0].number, "this may be a title or data; put # before a title")
     return len(above) < len(rows)
@@ -141,13 +147,15 @@ def _up_to(row: _Row, after: _Row) -> list[str] | None:
 
 def _refuse_columns(rows: list[_Row], settled: dict[int, list[str]]) -> None:
     """A second column would pass for comments, and half the program would be lost."""
-    offsets: list[int] = []
+    own: list[str] = []
+    offset_above = 0
     for row in rows:
-        beside = row.hex_tokens[len(settled.get(row.line, row.tokens)) :]
+        own = settled.get(row.line, own)
+        beside = row.hex_tokens[len(own) :] if own else []
         offset = int(beside[0], 16) - row.address if len(beside) > 1 else 0
-        if 0 < offset < RAM_SIZE and offset in offsets[-1:]:
+        if 0 < offset < RAM_SIZE and offset == offset_above:
             raise HexError(row.line, "the listing is in columns; put one under the other")
-        offsets.append(offset)
+        offset_above = offset
 
 
 def _without_comment(row: _Row, usual: int) -> list[str]:

@@ -61,8 +61,9 @@ def hires_note(rom: bytes) -> str:
 def _program_in(content: bytes, named_as_binary: bool) -> bytes:
     """Only text that is in none of the forms needs the file's name to settle what it is."""
     text = decode_text(content).removesuffix("\x1a")  # CP/M and DOS end a text file with this.
+    # A stray control character in a comment does not make a file binary. A first opcode does.
     controls = len(_CONTROL.findall(text))
-    if controls > len(text) // 20 or _CONTROL.search(text.lstrip().partition("\n")[0]):
+    if controls > len(text) // 20 or _CONTROL.search(text[:4]):
         return content
     lines = significant_lines(text)
     for read in (read_intel_hex, read_listing):

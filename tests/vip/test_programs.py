@@ -67,6 +67,9 @@ def test_every_form_gives_the_same_bytes_however_it_is_saved_or_named(read, habi
         ("FACE\n0200 6A02\n0202 1202", "6A02 1202"),
         ("0200 6A02 \x1b is a control\n0202 1202 and so", "6A02 1202"),
         ("0000: 6a02 6b0c\n0004: 1204", "6A02 6B0C 1204"),
+        ("0200 6A 02 6B 0C  set\n0204 12 04  10 times", "6A02 6B0C 1204"),
+        ("0200 6A 02 6B 0C\n0204 12 04 FACE", "6A02 6B0C 1204"),
+        ("0200 6A 02  6B 0C  set\n0204 12 04  F0", "6A02 6B0C 1204 F0"),
         ("15 Puzzle\n00E0 1202", "00E0 1202"),
         ("00E0 A22A\n00EE 6000", "00E0 A22A 00EE 6000"),
         ("6A02 1202\n6B0C 6C3F\n0200 0000", "6A02 1202 6B0C 6C3F 0200 0000"),
@@ -110,6 +113,7 @@ def test_comments_that_look_like_hex_are_told_from_data(read, text, program):
         ("0200 1200\n0EA0 1200", 2, "not written for a VIP"),
         ("0200 1200 DEAD END", 1, "may be data or not"),
         ("0200 6A02\n0202 1202 1978 version", 2, "may be data or not"),
+        ("0200 6A02 6B0C 6C00 set\n0206 1206 BEEF", 2, "may be data or not"),
         ("FACE\n0200 1200", 1, "title or data"),
         ("0200 6A02  0204 A20A\n0202 6B0C  0206 1206", 2, "columns"),
         ("0200 6A02 0206 A20A\n0202 6B0C 0208 1206\n0204 6000", 2, "columns"),
@@ -166,10 +170,11 @@ def test_a_memory_image_gives_its_program(read):
         (b":00000001FF", "empty"),
         (bytes(3233), "3233 bytes where 3232 fit: it was not written for a VIP"),
         (b"1200" * 1617, "not written for a VIP"),
+        (b"0200 1200\n" * 20_001, "over 20000 lines"),
         (bytes(2**20 + 1), "over the limit of 1 MiB"),
         (bytes.fromhex("1260 017A 4270 2278"), "64x64 hires"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_what_no_vip_can_run_is_named(read, content, cause):
     with pytest.raises(ValueError, match=cause):

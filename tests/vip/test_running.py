@@ -101,9 +101,9 @@ def test_a_run_stops_on_each_arrival_at_an_address():
     vip.run_frames(2)
     vip.pc, vip.v[0], vip.v[1] = 0x200, 0, 0
     for turn in range(1, 30):
-        assert vip.run_frames(100, stop_at={0x202})
+        assert vip.run_frames(100, stop_at={0x202}) == 0x202
         assert (vip.pc, vip.v[0], vip.v[1]) == (0x202, turn, turn - 1)
-    assert not vip.run_frames(3, stop_at={0x300})
+    assert vip.run_frames(3, stop_at={0x300}) is None
 
 
 def test_a_jump_to_itself_arrives_every_time():

@@ -1,3 +1,4 @@
+import copy
 import json
 
 import pytest
@@ -28,6 +29,14 @@ def test_a_snapshot_does_not_change_with_its_machine():
     snapshot = vip.snapshot()
     vip.v[0] = vip.cpu.r[0] = 99
     assert snapshot == holding_a_key().snapshot()
+
+
+def test_a_copy_of_a_machine_is_a_machine_of_its_own():
+    vip = holding_a_key()
+    twin = copy.deepcopy(vip)
+    assert (twin.snapshot(), twin.key_log) == (vip.snapshot(), vip.key_log)
+    twin.v[0] = 99
+    assert (twin.memory[0xEF0], vip.v[0]) == (99, 8)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -25,8 +25,9 @@ class Phase(StrEnum):
 # takes beyond its least.
 Effect = Callable[["Board", bytearray, int, int], int | None]
 
-# An instruction at an address, ready to run: its effect, the two operands, its least cycles, the
-# address after it, and its opcode unless that starts with 0. A bare tuple unpacks fastest.
+# An instruction at an address, ready to run: its effect, the two operands, its least cycles (0 if it
+# spends its own), the address after it, and its opcode (0 if that starts with 0). This is a bare
+# tuple because nothing else unpacks as fast.
 Prepared = tuple[Effect, int, int, int, int, int]
 
 

@@ -71,8 +71,9 @@ def _run_chip8(board: Board, until: int, stops: Collection[int]) -> None:
             memory.decoded[address] = None
     try:
         while instruction := _sprint(board, clock.work_until(until), stops):
-            if instruction[0] is jump:
-                _spin(board, instruction, until)
+            effect, _, _, cycles, _, _ = instruction
+            if effect is jump:
+                _spin(board, cycles, until)
             _execute(board, instruction)
             if board.phase is not _CHIP8 or clock.cycles >= until:
                 break
@@ -99,7 +100,7 @@ def _sprint(board: Board, work: int, stops: Collection[int]) -> Prepared | None:
                 if board.pc in stops:
                     return None
                 instruction = _prepare(board)
-                if not instruction[3] or (instruction[0] is jump and instruction[1] == board.pc):
+                if _needs_the_clock(instruction, board.pc):
                     return instruction
                 board.memory.remember(board.pc, instruction)
             effect, first, second, cycles, board.pc, opcode = instruction
@@ -117,9 +118,13 @@ def _sprint(board: Board, work: int, stops: Collection[int]) -> Prepared | None:
         board.last_opcode = last_opcode
 
 
-def _spin(board: Board, jump_to_itself: Prepared, until: int) -> None:
-    """Pass over all the jumps that start before `until`, but the last."""
-    cycles = jump_to_itself[3]
+def _needs_the_clock(instruction: Prepared, address: int) -> bool:
+    effect, target, _, cycles, _, _ = instruction
+    return not cycles or (effect is jump and target == address)
+
+
+def _spin(board: Board, cycles: int, until: int) -> None:
+    """In a jump to itself, pass over all the jumps that start before `until` but the last."""
     jumps = (board.clock.work_until(until) - 1) // cycles
     board.clock.spend(jumps * cycles)
     board.instructions += jumps

@@ -1,7 +1,7 @@
 """Listings as magazines printed them: an address, some hex, and often a comment with no marker.
 
 A comment can look like hex, so the next line's address decides how many bytes a line holds. Before
-a gap and at the end there is no such address. There the other lines' length decides, and what
+a gap and at the end there is no such address. There the other lines' layout decides, and what
 could still be read in two ways is refused.
 """
 
@@ -24,6 +24,7 @@ from vipmaster.vip.hextext import (
 from vipmaster.vip.memory import PROGRAM_START, RAM_SIZE
 
 _ADDRESSED = re.compile(r"(?:0[xX]|\$)?([0-9A-Fa-fOoIl]{3,4})(?:\s*([:\-\u2013])|\s|$)(.*)")
+_WIDE_SPACE = re.compile(r"\s\s|\t")
 _LONGEST_LINE = 32  # bytes
 
 # English that is hex, or would be with zeros and ones for O, I and L.
@@ -39,6 +40,7 @@ class _Row(NamedTuple):
     written: str  # the address, slips and all
     separator: str | None
     tokens: list[str]
+    before_wide_space: int  # how many of the tokens
 
     @property
     def address(self) -> int:
@@ -68,8 +70,8 @@ def read_listing(lines: list[Line]) -> list[Chunk] | None:
             raise not_hex(row.line, row.tokens[0])
     settled = {row.line: held for row, after in pairwise(rows) if (held := _up_to(row, after))}
     _refuse_columns(rows, settled)
-    usual = max((_size(tokens) for tokens in settled.values()), default=0)
-    data = [settled.get(row.line) or _without_comment(row, usual) for row in rows]
+    habits = _habits(rows, settled)
+    data = [settled.get(row.line) or _without_comment(row, habits) for row in rows]
     return [
         Chunk(row.line, row.address, bytes.fromhex("".join(tokens)))
         for row, tokens in zip(rows, data, strict=True)
@@ -82,7 +84,8 @@ def _rows(lines: list[Line]) -> list[_Row]:
     for line in lines:
         if not (match := _ADDRESSED.match(line.text)):
             continue
-        row = _Row(line.number, match[1], match[2], split_tokens(match[3]))
+        close = split_tokens(_WIDE_SPACE.split(match[3].strip(), maxsplit=1)[0])
+        row = _Row(line.number, match[1], match[2], split_tokens(match[3]), len(close) or 1)
         is_next = rows and 0 < row.address - rows[-1].address <= _LONGEST_LINE
         if is_next or (row.address < RAM_SIZE and has_digit(row.written) and row.has_data):
             rows.append(row)
@@ -158,24 +161,44 @@ def _refuse_columns(rows: list[_Row], settled: dict[int, list[str]]) -> None:
         offset_above = offset
 
 
-def _without_comment(row: _Row, usual: int) -> list[str]:
-    """The data of a row that no address settles. Settled rows hold at most `usual` bytes."""
-    width = len(row.tokens[0])
-    data = row.tokens[:1]
-    size = _size(data)
-    for at, token in enumerate(row.tokens[1:], start=1):
-        full = 0 < usual <= size
+class _Habits(NamedTuple):
+    """What the settled rows show of how the listing is laid out."""
+
+    line_size: int  # the most bytes in a row, or 0
+    has_comments: bool
+    sets_comments_off: bool  # by a wide space, of which its data has none
+
+
+def _habits(rows: list[_Row], settled: dict[int, list[str]]) -> _Habits:
+    known = [(row, len(settled[row.line])) for row in rows if row.line in settled]
+    commented = [(row, count) for row, count in known if count < len(row.tokens)]
+    return _Habits(
+        line_size=max(map(_size, settled.values()), default=0),
+        has_comments=bool(commented),
+        sets_comments_off=any(row.before_wide_space == count for row, count in commented)
+        and all(row.before_wide_space >= count for row, count in known),
+    )
+
+
+def _without_comment(row: _Row, habits: _Habits) -> list[str]:
+    """The data of a row that no address settles."""
+    tokens = row.tokens[: row.before_wide_space] if habits.sets_comments_off else row.tokens
+    width, size = len(row.tokens[0]), _size(row.tokens[:1])
+    for at, token in enumerate(tokens[1:], start=1):
+        full = 0 < habits.line_size <= size
         is_word = _WORD.fullmatch(token) is not None
-        if full and (is_word or len(token) != width):
-            break
         if not is_hex(token):
             misread = is_hex(as_digits(token)) and len(token) == width
             if not is_word and (misread or (is_nearly_hex(token) and not full)):
                 raise not_hex(row.line, token)
-            break
-        words_follow = at + 1 < len(row.tokens) and not is_nearly_hex(row.tokens[at + 1])
+            return tokens[:at]
+        if (full and len(token) != width) or (is_word and (full or len(token) > width)):
+            return tokens[:at]
         size += len(token) // 2
-        if words_follow and (full or (is_word and size != usual)):
-            raise HexError(row.line, f"{token[:20]!r} may be data or not; put # before a comment")
-        data.append(token)
-    return data
+        words_follow = at + 1 < len(tokens) and not is_nearly_hex(tokens[at + 1])
+        is_odd = full or (size != habits.line_size and (is_word or len(token) != width))
+        is_long_word = is_word and len(token) > 2 and habits.has_comments
+        if is_odd and (words_follow or is_long_word):
+            cause = f"{token[:20]!r} may be data or not; put # before a comment"
+            raise HexError(row.line, cause)
+    return tokens

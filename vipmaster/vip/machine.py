@@ -50,18 +50,18 @@ class Vip:
 
     def run_frames(
         self, count: int, *, stop_at: Collection[int] = (), observer: Observer | None = None
-    ) -> bool:
+    ) -> int | None:
         """`run_to_cycle`, to the start of the frame `count` after this one."""
         until = self._board.clock.due + FRAME * (index(count) - 1)
         return self.run_to_cycle(until, stop_at=stop_at, observer=observer)
 
     def run_to_cycle(
         self, cycle: int, *, stop_at: Collection[int] = (), observer: Observer | None = None
-    ) -> bool:
-        """Run to the first pause point at or after `cycle`. Return True if stopped, as follows.
+    ) -> int | None:
+        """Run to the first pause point at or after `cycle`, or give the address of an early stop.
 
         The run stops on arriving at a CHIP-8 or 1802 instruction whose address is in `stop_at`.
-        `observer` is called before each such instruction, and stops the run by returning True.
+        `observer` is called before every instruction, and stops the run by returning True.
         """
         board, clock, cycle = self._board, self._board.clock, index(cycle)
         try:
@@ -69,14 +69,14 @@ class Vip:
                 if observer is None or next_address(board) is None:
                     advance(board, cycle, stop_at)
                 elif observer(self):
-                    return True
+                    return next_address(board)
                 else:
                     advance(board, clock.cycles + 1)
                 if stop_at and next_address(board) in stop_at:
-                    return True
+                    return next_address(board)
         except Fault as fault:
             raise Fault(fault.address, fault.opcode, fault.cause + hires_note(self.rom)) from None
-        return False
+        return None
 
     def step(self) -> None:
         """Run to the next pause point."""
@@ -249,6 +249,10 @@ class Vip:
         vip = cls(snapshot.rom)
         vip.restore(snapshot)
         return vip
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Copy and pickle by way of a snapshot, since a view of RAM can do neither."""
+        return self.from_snapshot, (self.snapshot(),), {"key_log": list(self.key_log)}
 
 
 def _checked(name: str, value: int, most: int) -> int:

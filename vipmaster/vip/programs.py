@@ -11,6 +11,7 @@ from vipmaster.vip.listing import read_listing
 from vipmaster.vip.memory import MAX_PROGRAM_SIZE, PROGRAM_END, PROGRAM_START, RAM_SIZE
 
 _BINARY_SUFFIXES = (".ch8", ".c8", ".rom", ".bin")
+_MAX_LINES = 20_000
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 
 # How a memory image starts. As CHIP-8 this would fault at once, so no program is mistaken for one.
@@ -66,6 +67,8 @@ def _program_in(content: bytes, named_as_binary: bool) -> bytes:
     if controls > len(text) // 20 or _CONTROL.search(text[:4]):
         return content
     lines = significant_lines(text)
+    if len(lines) > _MAX_LINES:
+        raise ProgramError(f"over {_MAX_LINES} lines are too many: it was not written for a VIP")
     for read in (read_intel_hex, read_listing):
         if (chunks := read(lines)) is not None:
             return _joined(chunks)

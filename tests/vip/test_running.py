@@ -70,16 +70,27 @@ def test_a_run_to_a_cycle_ends_at_the_first_pause_point_from_there(rom, plan, cy
     assert vip.snapshot() == stepped.snapshot()
 
 
-@pytest.mark.parametrize("program", ["60FF F015 6028 F018 1208", "60FF F015 F10A", "0202 3002"])
-@pytest.mark.parametrize("held", [0, 30])
+@pytest.mark.parametrize(
+    "program",
+    [
+        "600C F015 6007 F018 1208",
+        "60FF F015 F10A",
+        "6009 F015 0206 3006",
+        "0202 C00202",
+        "6005 F00A 0206 3E06 D4",
+        "0202 F802 B2 F80A A2 3008",  # with the stack just above it
+    ],
+)
+@pytest.mark.parametrize("held", [0, 14])
 def test_a_wait_has_the_counts_of_stepping_through_it(program, held):
-    plan = [(2, 5), (held, 5), (45, 1)]
+    plan = [(2, 5), (held, 5), (15, 1)]
     stepped = follow(machine(program), plan, step_by_step)
     assert follow(machine(program), plan, Vip.run_frames) == stepped
 
 
 @pytest.mark.parametrize(
-    ("program", "key"), [("1200", None), ("F00A", None), ("F00A", 3), ("0204 F00A 2261D4", 3)]
+    ("program", "key"),
+    [("1200", None), ("F00A", None), ("0202 3002", None), ("F00A", 3), ("0204 F00A 2261D4", 3)],
 )
 def test_a_wait_of_a_million_hours_returns(program, key):
     vip = machine(program)

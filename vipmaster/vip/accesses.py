@@ -1,6 +1,7 @@
 """Which bytes a step reads and writes, found by trying it on a copy whose RAM takes notes."""
 
 from contextlib import suppress
+from itertools import chain
 from typing import Any, NamedTuple
 
 from vipmaster.vip.board import Board, Phase
@@ -22,15 +23,15 @@ class Accesses(NamedTuple):
 class _WatchedRam(bytearray):
     def __init__(self) -> None:
         super().__init__(RAM_SIZE)
-        self.reads: list[int] = []
-        self.writes: list[int] = []
+        self.reads: list[range] = []
+        self.writes: list[range] = []
 
     def __getitem__(self, where: Any) -> Any:
-        self.reads += _addresses(where)
+        self.reads.append(_addresses(where))
         return super().__getitem__(where)
 
     def __setitem__(self, where: Any, value: Any) -> None:
-        self.writes += _addresses(where)
+        self.writes.append(_addresses(where))
         super().__setitem__(where, value)
 
 
@@ -49,4 +50,4 @@ def next_accesses(snapshot: Snapshot) -> Accesses:
     if board.clock.cycles == snapshot.cycles:
         return Accesses(frozenset(), frozenset())
     fetch = _OPCODE_BYTES.get(snapshot.phase, 0)
-    return Accesses(frozenset(ram.reads[fetch:]), frozenset(ram.writes))
+    return Accesses(frozenset(chain(*ram.reads[fetch:])), frozenset(chain(*ram.writes)))

@@ -25,8 +25,8 @@ class Phase(StrEnum):
 # takes beyond its least.
 Effect = Callable[["Board", bytearray, int, int], int | None]
 
-# An instruction at an address, ready to run: its effect, the two operands, its least cycles (0 if it
-# spends its own), the address after it, and its opcode (0 if that starts with 0). This is a bare
+# An instruction at an address, ready to run: its effect, the two operands, its least cycles (0 if
+# it spends its own), the address after it, and its opcode (0 if that starts with 0). This is a bare
 # tuple because nothing else unpacks as fast.
 Prepared = tuple[Effect, int, int, int, int, int]
 

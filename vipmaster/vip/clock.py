@@ -60,6 +60,10 @@ class Clock:
         last = INTERRUPT + DELAY_TICK * (delay > whole) + SOUND_TICK * (sound > whole)
         return work - (into_last if into_last < last else last)
 
+    def turns_until(self, cycle: int, each: int) -> int:
+        """How many turns of a loop that takes `each` cycles start before `cycle`."""
+        return -(-self.work_until(cycle) // each)
+
     def near_picture_edge(self) -> bool:
         """EF1, which the CDP1861 raises for four lines around each end of the picture."""
         since_frame_start = (self.cycles - self.due) % FRAME

@@ -125,6 +125,6 @@ def _needs_the_clock(instruction: Prepared, address: int) -> bool:
 
 def _spin(board: Board, cycles: int, until: int) -> None:
     """In a jump to itself, pass over all the jumps that start before `until` but the last."""
-    jumps = (board.clock.work_until(until) - 1) // cycles
+    jumps = board.clock.turns_until(until, cycles) - 1
     board.clock.spend(jumps * cycles)
     board.instructions += jumps

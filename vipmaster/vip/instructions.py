@@ -12,6 +12,7 @@ from vipmaster.vip import keywait, routine, sprites
 from vipmaster.vip.board import Board, Effect
 from vipmaster.vip.faults import why_undefined
 from vipmaster.vip.font import GLYPH_ADDRESSES
+from vipmaster.vip.generator import BYTE_SHIFT, INCREMENT, MULTIPLIER
 from vipmaster.vip.memory import PAGE_SIZE, PROGRAM_END, PROGRAM_START, STACK_TOP, V0, VF
 
 SKIP = 4
@@ -202,12 +203,11 @@ def shift_left(board: Board, ram: bytearray, vx: int, vy: int) -> None:
 
 @_defines("CXNN", 104)
 def random(board: Board, ram: bytearray, vx: int, mask: int) -> None:
-    """The VIP's generator reads the interpreter's own bytes. Knuth's MMIX one stands in for it."""
     if board.dealt:
         byte, board.dealt = board.dealt[0], board.dealt[1:]
     else:
-        board.random = (board.random * 6364136223846793005 + 1442695040888963407) % 2**64
-        byte = board.random >> 56
+        board.random = (board.random * MULTIPLIER + INCREMENT) % 2**64
+        byte = board.random >> BYTE_SHIFT
     ram[vx] = byte & mask
 
 

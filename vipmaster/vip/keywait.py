@@ -26,7 +26,7 @@ def scan(board: Board, until: int) -> None:
         _restart_tone(board, 4)
         board.phase = Phase.BEEP
         return
-    turns = _turns(board, until, 16)
+    turns = board.clock.turns_until(until, 16)
     if keys:
         # With the bits laid out twice, the highest one under the latch is the next key found.
         next_found = ((keys << 16 | keys) & (1 << 16 + latch) - 1).bit_length() - 1
@@ -39,7 +39,7 @@ def beep(board: Board, until: int) -> None:
     """Let the tone run out, which debounces the key."""
     clock = board.clock
     if clock.sound:
-        clock.spend(4 * _turns(board, _by_interrupt(board, clock.sound, until), 4))
+        clock.spend(4 * clock.turns_until(_by_interrupt(board, clock.sound, until), 4))
     else:
         _restart_tone(board, 6)
         board.phase = Phase.HOLD
@@ -58,7 +58,7 @@ def _keep_sounding(board: Board, until: int) -> None:
     if clock.sound:
         # Every turn sets ST again, so no interrupt finds it zero: just as if it were huge.
         clock.sound = until
-        clock.spend(6 * (_turns(board, until, 6) - 1))
+        clock.spend(6 * (clock.turns_until(until, 6) - 1))
     _restart_tone(board, 4)
 
 
@@ -66,7 +66,7 @@ def _await_silence(board: Board, until: int) -> None:
     clock = board.clock
     if clock.q:
         # Q drops at the first interrupt that finds ST zero.
-        clock.spend(6 * (_turns(board, _by_interrupt(board, clock.sound + 1, until), 6) - 1))
+        clock.spend(6 * (clock.turns_until(_by_interrupt(board, clock.sound + 1, until), 6) - 1))
     clock.spend(4)
     if clock.q:
         clock.spend(2)
@@ -81,11 +81,6 @@ def _restart_tone(board: Board, lead: int) -> None:
     board.clock.spend(lead)
     board.clock.sound = TONE
     board.clock.spend(2)
-
-
-def _turns(board: Board, until: int, cycles: int) -> int:
-    """How many turns of a loop of `cycles` start before `until`."""
-    return -(-board.clock.work_until(until) // cycles)
 
 
 def _by_interrupt(board: Board, count: int, until: int) -> int:

@@ -20,8 +20,8 @@ INTERRUPT, SP, CALLED, INTERPRETER, PC, VX, VY, TIMERS, RANDOM, INDEX, PAGE = ra
 FETCH_LOOP = 0x0042
 REGISTER_PAGE = V0 & 0xFF00
 
-# Short branches on what only an interrupt or a key can change. B1 and BN1 follow the beam instead.
-_STEADY_BRANCHES = frozenset(range(0x30, 0x40)) - {0x34, 0x3C}
+# Branches whose test cannot change while they branch to themselves: all but those on Q and EF1.
+_STEADY_BRANCHES = frozenset(bytes.fromhex("30 32 33 36 3A 3B 3D 3E 3F C0 C2 C3 CA CB"))
 
 
 class _Wiring:
@@ -29,6 +29,8 @@ class _Wiring:
 
     def __init__(self, board: Board) -> None:
         self._board = board
+        self.read = board.memory.peek
+        self.write = board.memory.poke
 
     @property
     def q(self) -> bool:
@@ -37,12 +39,6 @@ class _Wiring:
     @q.setter
     def q(self, level: bool) -> None:
         self._board.clock.q = level
-
-    def read(self, address: int) -> int:
-        return self._board.memory.peek(address)
-
-    def write(self, address: int, byte: int) -> None:
-        self._board.memory.poke(address, byte)
 
     def flag(self, number: int) -> bool:
         board = self._board
@@ -109,11 +105,21 @@ def run(board: Board, until: int, stops: Collection[int] = ()) -> None:
         if opcode == IDL:
             cycles = max(cycles, clock.due - clock.cycles)
         elif r[cpu.p] == address and opcode in _STEADY_BRANCHES and address not in stops:
-            cycles *= -((clock.cycles - min(until, clock.due)) // cycles)
+            cycles *= _turns_in_place(board, cycles, until)
         _spend(board, cycles)
         if cpu.p != INTERPRETER and (clock.cycles >= until or r[cpu.p] in stops):
             return
     _return(board)
+
+
+def _turns_in_place(board: Board, cycles: int, until: int) -> int:
+    """How many turns of a branch to itself can be taken at once."""
+    clock, r = board.clock, board.cpu.r
+    is_under_the_stack = (r[SP] - r[board.cpu.p]) % RAM_SIZE <= 4  # An interrupt would rewrite it.
+    if is_under_the_stack or has_own_interrupt(board):
+        until = min(until, clock.due)
+    clock.delay, clock.sound = divmod(r[TIMERS], 0x100)
+    return clock.turns_until(until, cycles)
 
 
 def _spend(board: Board, cycles: int) -> None:
@@ -122,7 +128,7 @@ def _spend(board: Board, cycles: int) -> None:
     if clock.cycles + cycles < clock.due:
         clock.cycles += cycles
         return
-    cpu, r = board.cpu, board.cpu.r
+    cpu, r, frame = board.cpu, board.cpu.r, clock.frame
     clock.delay, clock.sound = divmod(r[TIMERS], 0x100)
     clock.spend(cycles)
     r[TIMERS] = clock.delay << 8 | clock.sound
@@ -132,7 +138,7 @@ def _spend(board: Board, cycles: int) -> None:
         raise derail(board)
     cpu.t = cpu.x << 4 | cpu.p
     board.memory.write(r[SP] - 2 & 0xFFFF, bytes((cpu.d, cpu.t)))
-    r[RANDOM] = r[RANDOM] + 1 & 0xFFFF
+    r[RANDOM] = r[RANDOM] + clock.frame - frame & 0xFFFF
 
 
 def _return(board: Board) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from vipmaster.octo.arithmetic import is_true, to_int32
 from vipmaster.octo.errors import AssemblyError, quote
 from vipmaster.octo.forms import CALL
+from vipmaster.octo.limits import MAX_PARAMETERS
 from vipmaster.octo.names import is_reserved
 from vipmaster.octo.program import ADDRESSES, BYTE, NIBBLE, Program
 from vipmaster.octo.source_map import Monitor
@@ -89,12 +90,15 @@ def _refuse_second(name: Token, kind: str, defined: dict[str, Token]) -> None:
 
 def _macro(program: Program, _: Token) -> None:
     name = program.new_name("macro")
-    parameters = []
+    parameters: list[str | float] = []
     while program.tokens.peek() != "{":
         token = program.tokens.take("a parameter or '{'")
         if is_reserved(str(token.value)):
             message = f"expected a parameter or '{{', found the reserved word {quote(token.value)}"
             raise AssemblyError.at(token, message)
+        if len(parameters) == MAX_PARAMETERS:
+            message = f"expected '{{' within the limit of {MAX_PARAMETERS:,} parameters"
+            raise AssemblyError.at(name, message)
         parameters.append(token.value)
     program.macros.define_macro(name, parameters)
 

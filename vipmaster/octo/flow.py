@@ -13,13 +13,15 @@ RETURN, EXIT = 0x00EE, 0x00FD
 NATIVE, JUMP, CALL, POINT, JUMP0, DRAW = 0x0, 0x1, 0x2, 0xA, 0xB, 0xD
 _TABLE_REACH = 0x100  # `jump0` adds a byte to its address
 _LONGEST_TABLE_ENTRY = 0x80
+# A 64x64 ROM starts by patching the interpreter, and restarts it at the program proper.
+_HIRES_PROLOGUE, _HIRES_ENTRY = bytes.fromhex("1260 017A"), 0x2C0
 
 
 class Role(Enum):
     """Why an address deserves a name. Of two roles, the one listed first names it."""
 
     SUBROUTINE = "sub"
-    MACHINE_CODE = "native"
+    MACHINE_CODE = "machine-code"
     TABLE = "table"
     LOOP = "loop"
     TARGET = "label"
@@ -77,6 +79,9 @@ class Flow:
         self._pending = [(PROGRAM_START, PROGRAM_START)]  # (address, routine)
         self._dead_ends: dict[int, int] = {}  # address: routine
         self._tables: list[tuple[int, int]] = []  # (address, routine)
+        if rom.startswith(_HIRES_PROLOGUE):
+            self.mark(_HIRES_ENTRY, Role.TARGET)
+            self._pending.append((_HIRES_ENTRY, _HIRES_ENTRY))
         self._explore()
 
     def mark(self, address: int, role: Role) -> None:

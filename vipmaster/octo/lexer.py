@@ -12,7 +12,7 @@ from vipmaster.octo.tokens import Token
 WORD = r'[^\s\u200b\x1a#"]+'
 _COMMENT = r"#[^\n]*"
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
-_LEXEME = re.compile(rf'({WORD})|(\n)|({_STRING})|(")|{_COMMENT}', re.DOTALL)
+_LEXEME = re.compile(rf'({WORD})|(\n+)|({_STRING})|(")|{_COMMENT}', re.DOTALL)
 _IS_WORD, _IS_NEWLINE, _IS_STRING, _IS_OPEN_STRING = 1, 2, 3, 4
 _PROSE = re.compile(rf'{_COMMENT}|{_STRING}|".*', re.DOTALL)
 _NUMBER = re.compile(r"[-+]?(?:0[xX]([0-9a-fA-F]+)|0b([01]+)|([0-9]+))")
@@ -48,7 +48,7 @@ def scan(source: Source) -> Iterator[Token]:
                 value = values[word] = word if number is None else number
             yield Token(value, source, line, match.start())
         elif kind == _IS_NEWLINE:
-            line += 1
+            line += len(match[0])
         elif kind == _IS_STRING:
             yield _unescape(Token(match[0][1:-1], source, line, match.start()))
             line += match[0].count("\n")
@@ -74,7 +74,7 @@ def parse_number(word: str) -> float | None:
         size = size if size < 2**53 else float(size)  # Octo's numbers are doubles.
     except (ValueError, OverflowError):
         size = math.inf
-    return -size if word[0] == "-" else size
+    return (-size or -0.0) if word[0] == "-" else size
 
 
 def _unescape(string: Token) -> Token:

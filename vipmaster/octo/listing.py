@@ -51,13 +51,16 @@ class _Lister:
             text = ""
         shown = None
         for piece in pieces:
-            token = piece.token.site
-            place = token.expansion, token.source.name, token.line
-            if token.expansion and place != shown:
-                body = self._map.lines(token.source.name)[token.line - 1]
-                text, shown = f"+ {body[:_LONGEST_BODY_LINE].strip()}", place
+            expansion, site = piece.token.expansion, piece.token.site
+            place = (expansion, site.source.name, site.line) if expansion else None
+            if expansion and place != shown:
+                body = self._map.lines(site.source.name)[site.line - 1]
+                text = f"+ {body[:_LONGEST_BODY_LINE].strip()}"
+            elif place != shown:
+                text = "..."  # back in the line itself
+            shown = place
             for cells in self._cells(piece):
-                yield _row(cells, number if text and not token.expansion else "", text)
+                yield _row(cells, number if text and not expansion else "", text)
                 text = ""
 
     def _cells(self, piece: Piece) -> Iterator[_Cells]:

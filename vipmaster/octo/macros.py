@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from vipmaster.octo.errors import AssemblyError, quote
-from vipmaster.octo.limits import MAX_MACRO_TOKENS, MAX_NESTING
+from vipmaster.octo.limits import MAX_MACRO_CALLS, MAX_MACRO_TOKENS, MAX_NESTING
 from vipmaster.octo.stream import TokenStream
 from vipmaster.octo.tokens import Expansion, Token
 
@@ -33,6 +33,7 @@ class Macros:
         self._tokens = tokens
         self._macros: dict[str, _Macro] = {}
         self._modes: dict[str, _StringMode] = {}
+        self._calls = 0
         self._allowance = MAX_MACRO_TOKENS
         self.names: set[str] = set()
 
@@ -102,7 +103,11 @@ class Macros:
     def _instantiate(
         self, body: list[Token], bindings: Mapping[str | float, Token | int], call: Expansion
     ) -> list[Token]:
-        self._spend(len(body) + 1, call.caller)
+        self._calls += 1
+        if self._calls > MAX_MACRO_CALLS:
+            message = f"macros are expanded more than the limit of {MAX_MACRO_CALLS:,} times"
+            raise AssemblyError.at(call.caller, message)
+        self._spend(len(body), call.caller)
         result = []
         for token in body:
             bound = bindings.get(token.value, token.value)

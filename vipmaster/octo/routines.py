@@ -7,7 +7,7 @@ from vipmaster.vip.mnemonics import decode_1802
 
 _BR, _SKP, _LBR, _LSKP = 0x30, 0x38, 0xC0, 0xC8
 _LONG_SKIPS = (0xC5, 0xC6, 0xC7, 0xCC, 0xCD, 0xCE, 0xCF)
-_SEP_R4, _RET, _DIS = 0xD4, 0x70, 0x71
+_WAYS_OUT = (0xD4, 0xD0, 0x70, 0x71)  # SEP R4 returns to CHIP-8, SEP R0 restarts; RET and DIS
 _LDA_R5 = 0x45  # R5 is CHIP-8's program counter, so this takes a byte from after the call
 
 
@@ -38,7 +38,7 @@ def trace_routine(memory: bytes, entry: int, claimed: bytearray) -> Routine:
 def _successors(address: int, code: bytes) -> list[int]:
     """Where control may go next. The likeliest place is last."""
     opcode, after = code[0], address + len(code)
-    if opcode in (_SEP_R4, _RET, _DIS):
+    if opcode in _WAYS_OUT:
         return []
     if opcode == _SKP:
         return [after + 1]

@@ -1,0 +1,70 @@
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("rules.8o").write_text(":const N 3\n")
+    Path("game.8o").write_text(": main\n  v0 := N\n")
+    Path("out.ch8").write_bytes(b"old")
+
+
+def test_sources_are_assembled_in_order_in_silence(cli):
+    assert cli("asm", "rules.8o", "game.8o", "-o", "out.ch8") == (0, "", "")
+    assert Path("out.ch8").read_bytes() == b"\x60\x03"
+
+
+@pytest.mark.parametrize(("value", "byte"), [("010", 10), ("0x1F", 31), ("0b11", 3), ("-1", 255)])
+def test_a_define_wins_over_the_source(cli, value, byte):
+    cli("asm", "rules.8o", "-D", f"N={value}", "game.8o", "-o", "out.ch8")
+    assert Path("out.ch8").read_bytes() == bytes([0x60, byte])
+
+
+@pytest.mark.parametrize("define", ["N", "N=", "=1", "N=three", "v0=1", "N=1e999"])
+def test_a_bad_define_is_wrong_usage(cli, define):
+    assert cli("asm", "game.8o", "-D", define, "-o", "out.ch8").status == 2
+
+
+def test_an_error_starts_with_its_place_and_leaves_the_output_alone(cli):
+    status, out, err = cli("asm", "game.8o", "-o", "out.ch8", "--listing", "out.lst")
+    assert (status, out) == (1, "")
+    assert err.startswith("game.8o:2:9: error: undefined name 'N'")
+    assert Path("out.ch8").read_bytes() == b"old"
+    assert not Path("out.lst").exists()
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["-o", "./game.8o"], "overwrite the input"),
+        (["-o", "out.ch8", "--listing", "game.8o"], "overwrite the input"),
+        (["-o", "out.ch8", "--listing", "out.ch8"], "a file each"),
+        (["-o", "out.ch8", "--listing", "missing/out.lst"], "no such folder"),
+        (["-o", "."], "is a folder"),
+        (["missing.8o", "-o", "out.ch8"], "no such file"),
+    ],
+)
+def test_a_bad_path_changes_no_file(cli, words, cause):
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    status, _, err = cli("asm", "rules.8o", "game.8o", *words)
+    assert status == 1
+    assert cause in err
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_a_rom_that_a_vip_cannot_run_is_written_with_one_note(cli):
+    Path("big.8o").write_text(": main hires lores audio :org 0xFFF 1")
+    status, _, err = cli("asm", "big.8o", "-o", "out.ch8")
+    assert (status, err.count("\n")) == (0, 1)
+    assert all(word in err for word in ("VIP cannot", "SUPER-CHIP", "XO-CHIP", "3584 bytes"))
+    assert len(Path("out.ch8").read_bytes()) == 3584
+
+
+def test_the_listing_goes_to_a_file_or_to_standard_output(cli):
+    words = ("asm", "rules.8o", "game.8o", "-o", "out.ch8", "--listing")
+    cli(*words, "out.lst")
+    listing = Path("out.lst").read_text()
+    assert listing.splitlines()[-1].split() == ["0200", "6003", "74", "2", "v0", ":=", "N"]
+    assert cli(*words, "-").out == listing

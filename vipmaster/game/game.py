@@ -1,6 +1,8 @@
 """One run of a cartridge, with a person or the solver at the keypad."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterable
+from operator import itemgetter
 from typing import NamedTuple
 
 from vipmaster.game.board import ERASE_KEY, Board, key_toward, read_board, read_secret
@@ -43,6 +45,7 @@ class Game:
         self.seen = self.machine.display()  # The picture that `board` was read from.
         self.unseen_key: int | None = None  # Pressed, but not yet answered on the screen.
         self._idle_frames = 0
+        self._sightings = [(-1, self.seen, self.board)]  # By cycle, for going back in time.
 
     @property
     def busy(self) -> bool:
@@ -98,8 +101,21 @@ class Game:
         """Take the board from this picture, if it shows one."""
         if self.rules and (board := read_board(display, self.rules.rows)):
             self.seen, self.board = display, board
+            self._sightings.append((self.machine.cycles, display, board))
             if board.over:
                 self.typist.let_go(self.machine)
+
+    def recall(self) -> None:
+        """The machine has been taken to another moment of its history: be as the game was then."""
+        _, self.seen, self.board = self._sightings[self._sightings_so_far() - 1]
+        self.unseen_key = self.typist.held
+
+    def forget_future(self) -> None:
+        """What was seen after this moment will not be seen again."""
+        del self._sightings[self._sightings_so_far() :]
+
+    def _sightings_so_far(self) -> int:
+        return bisect_right(self._sightings, self.machine.cycles, key=itemgetter(0))
 
     def outlook(self) -> Outlook:
         unscored, typed = [], self.board.typed

@@ -1,0 +1,1 @@
+"""The debugger's commands. `table` lists them all."""

@@ -1,0 +1,85 @@
+"""Reading what follows a command's name."""
+
+import re
+from typing import NamedTuple
+
+from vipmaster.debugger.core import Core
+from vipmaster.debugger.errors import CommandError
+from vipmaster.debugger.symbols import Line
+from vipmaster.debugger.variables import check_address
+from vipmaster.octo.errors import quote
+from vipmaster.vip.memory import PROGRAM_START, RAM_SIZE
+
+_FILE_AND_LINE = re.compile(r"([^?]*?)\s*:\s*([0-9]{1,9})")
+_SMALL_NUMBER = re.compile(r"[1-9][0-9]{0,2}")
+_IF = re.compile(r"(?:^|\s)if(?:\s|$|(?=\())")
+_SUFFIX = re.compile(r"/(\S*)\s*(.*)")
+
+
+class Location(NamedTuple):
+    addresses: tuple[int, ...]
+    line: Line | None
+
+
+def nothing(text: str) -> None:
+    if text:
+        raise CommandError(f"this command takes no argument, but has {quote(text)}")
+
+
+def count(core: Core, text: str, default: int = 1, most: int = 10**12) -> int:
+    number = core.evaluate(text) if text else default
+    if not 1 <= number <= most:
+        limit = f"from 1 to {most}" if number > most else "1 or more"
+        raise CommandError(f"the count must be {limit}, not {number}")
+    return number
+
+
+def address(core: Core, text: str) -> int:
+    """gdb's `*` before an address is allowed, and means nothing."""
+    return check_address(core.evaluate(text.removeprefix("*")))
+
+
+def suffix(text: str) -> tuple[str, str]:
+    """What is in `/8x` after a command's name, and what follows that."""
+    match = _SUFFIX.fullmatch(text)
+    return (match[1], match[2]) if match else ("", text)
+
+
+def condition(text: str) -> tuple[str, str | None]:
+    """What comes before `if`, and what comes after it if it is there."""
+    subject, *rest = _IF.split(text, maxsplit=1)
+    return subject.strip(), rest[0] if rest else None
+
+
+def line(core: Core, text: str) -> Line | None:
+    """FILE:LINE; or in the current file `:LINE`, or a number too low to be an address."""
+    if _SMALL_NUMBER.fullmatch(text) and int(text) < PROGRAM_START:
+        text = f":{text}"
+    match = _FILE_AND_LINE.fullmatch(text)
+    if match is None or text in core.symbols.map.labels:
+        return None
+    file = core.symbols.find_file(match[1].strip("\"'")) if match[1] else current_file(core)
+    return core.symbols.check_line(Line(file, int(match[2])))
+
+
+def current_file(core: Core) -> str:
+    current = core.listed or core.place.line
+    return current.file if current else core.symbols.files[-1]
+
+
+def location(core: Core, text: str) -> Location:
+    """A label, an address or a line; or with none of them, where the machine is."""
+    if wanted := line(core, text):
+        found = core.symbols.code_line(wanted)
+        return Location(core.symbols.starts(found), found)
+    target = address(core, text) if text else core.place.address
+    if not PROGRAM_START <= target < RAM_SIZE:
+        raise CommandError(f"code is from 0x200 to 0xFFF, and {quote(text)} is 0x{target:X}")
+    return Location((target,), core.symbols.place(target).line)
+
+
+def keys(text: str) -> list[int]:
+    digits = re.sub(r"[\s,]", "", text)
+    if wrong := re.search(r"[^0-9A-Fa-f]", digits):
+        raise CommandError(f"the keys are 0 to 9 and A to F, not {quote(wrong[0])}")
+    return [int(digit, 16) for digit in digits]

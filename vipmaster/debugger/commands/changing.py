@@ -1,0 +1,78 @@
+"""Commands that change the machine or work its keypad. In the past, they start a new future."""
+
+import re
+from collections.abc import Callable
+from functools import wraps
+
+from vipmaster.debugger.commands import arguments
+from vipmaster.debugger.core import Core
+from vipmaster.debugger.errors import CommandError
+from vipmaster.debugger.verdicts import number_text
+from vipmaster.octo.errors import quote
+
+_ASSIGNMENT = re.compile(r"(?:var(?:iable)?\s+(?![:=]))?(.+?)(?::=|(?<![=!<>])=(?!=))(.*)")
+
+
+def _may_branch(command: Callable[[Core, str], str]) -> Callable[[Core, str], str]:
+    @wraps(command)
+    def run(core: Core, text: str) -> str:
+        was_past = core.in_past
+        answer = command(core, text)
+        return f"{answer}\nA new future starts here." if was_past and not core.in_past else answer
+
+    return run
+
+
+@_may_branch
+def set_(core: Core, text: str) -> str:
+    match = _ASSIGNMENT.fullmatch(text)
+    if match is None:
+        raise CommandError("expected what to set, '=' and a value, as in: set v0 = 5")
+    target, value = core.parse(match[1]), core.evaluate(match[2])
+    core.assign(target, value)
+    return f"{target.text} = {number_text(value % (1 << target.variable.bits))}"
+
+
+@_may_branch
+def keys(core: Core, text: str) -> str:
+    hands = core.timeline.hands
+    if text == "clear":
+        hands.typist.queue.clear()
+    elif text:
+        presses = arguments.keys(text)
+        if hands.game_over:
+            raise CommandError("the game is over; go back, or 'reset'")
+        core.type(presses)
+    queue = "".join(f"{key:X}" for key in hands.typist.queue)
+    return f"Queued: {queue}" if queue else "No keys are queued."
+
+
+@_may_branch
+def press(core: Core, text: str) -> str:
+    if not text:
+        raise CommandError("expected the keys to hold down, as in: press 5")
+    for key in arguments.keys(text):
+        core.machine.press(key)
+    return _keys_down(core)
+
+
+@_may_branch
+def release(core: Core, text: str) -> str:
+    for key in arguments.keys(text) or sorted(core.machine.keys_down):
+        core.machine.release(key)
+    return _keys_down(core)
+
+
+def _keys_down(core: Core) -> str:
+    down = " ".join(f"{key:X}" for key in sorted(core.machine.keys_down))
+    return f"Held down: {down}" if down else "No key is down."
+
+
+@_may_branch
+def solve(core: Core, text: str) -> str:
+    if text not in ("", "on", "off"):
+        raise CommandError(f"expected 'on', 'off' or nothing, not {quote(text)}")
+    core.switch_solver(text != "off")
+    if text == "off":
+        return "The solver has left the keypad."
+    return "The solver has the keypad; 'continue' lets it play."

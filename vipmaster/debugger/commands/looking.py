@@ -1,0 +1,143 @@
+"""Commands that show something and change nothing."""
+
+import re
+
+from vipmaster.debugger import reports, views
+from vipmaster.debugger.commands import arguments
+from vipmaster.debugger.core import Core
+from vipmaster.debugger.errors import CommandError
+from vipmaster.debugger.profile import profile as replay_for_profile
+from vipmaster.debugger.symbols import Line, file_name
+from vipmaster.debugger.variables import here
+from vipmaster.debugger.verdicts import number_text
+from vipmaster.octo.errors import quote
+from vipmaster.vip import Phase
+from vipmaster.vip.clock import frame_start
+from vipmaster.vip.display import screen_text
+from vipmaster.vip.files import printable
+from vipmaster.vip.memory import PROGRAM_START, RAM_SIZE
+
+_PAGE = 11  # lines or instructions
+_BYTE_STYLES = {"": "02X", "x": "02X", "d": "3d", "u": "3d", "t": "08b"}
+_EXAMINE_SUFFIX = re.compile(r"([0-9]{0,9})b?([xduti]?)b?")
+_TALLEST_SPRITE = 15
+
+
+def print_(core: Core, text: str) -> str:
+    style, text = arguments.suffix(text)
+    if style not in ("", "x", "d", "u", "t", "b"):
+        raise CommandError(f"after print/ comes x, d, or t for binary, not {quote(style)}")
+    expression = core.parse(text)
+    value = expression.value(core.machine)
+    bits = f" = {value:#010b}" if style in ("t", "b") else ""
+    return f"{expression.text}{bits} = {number_text(value)}"
+
+
+def display(core: Core, text: str) -> str:
+    if text:
+        core.displays.append(core.parse(text))
+    return reports.monitors(core) or "Nothing is on display."
+
+
+def undisplay(core: Core, text: str) -> None:
+    kept = [each for each in core.displays if text and each.text != text]
+    if text and kept == core.displays:
+        raise CommandError(f"{quote(text)} is not on display; give the expression as it is shown")
+    core.displays = kept
+
+
+def registers(core: Core, text: str) -> str:
+    if text:
+        return "\n".join(print_(core, name) for name in text.split())
+    return reports.registers(core)
+
+
+def backtrace(core: Core, text: str) -> str:
+    arguments.nothing(text)
+    return reports.backtrace(core)
+
+
+def clock(core: Core, text: str) -> str:
+    arguments.nothing(text)
+    return reports.clock(core)
+
+
+def screen(core: Core, text: str) -> str:
+    arguments.nothing(text)
+    return screen_text(core.machine.display()).rstrip("\n")
+
+
+def list_(core: Core, text: str) -> str:
+    """Around a place; or on from the last listing; or around the current line."""
+    if core.listed and not text:
+        file, first = core.listed.file, core.listed.number + 1
+    else:
+        file, middle = _line_to_list(core, text)
+        first = max(1, middle - _PAGE // 2)
+    last = min(first + _PAGE - 1, len(core.symbols.source(file)))
+    core.listed = Line(file, last)
+    return reports.source(core, file, range(first, last + 1)) or f"{file_name(file)} ends here."
+
+
+def _line_to_list(core: Core, text: str) -> Line:
+    if text in core.symbols.map.labels:
+        return Line(*core.symbols.map.label_location(text)[:2])
+    if line := arguments.line(core, text) or arguments.location(core, text).line:
+        return line
+    raise CommandError("no line of source wrote that address; try 'disassemble'")
+
+
+def disassemble(core: Core, text: str) -> str:
+    suffix, text = arguments.suffix(text)
+    count, machine = arguments.count(core, suffix, _PAGE, RAM_SIZE), core.machine
+    if text:
+        start = arguments.location(core, text).addresses[0]
+        return _instructions(core, start, count)
+    start = here(machine)
+    if machine.phase is not Phase.ROUTINE:  # Only CHIP-8 can be read backwards.
+        start -= 2 * max(0, min(count // 3, (start - PROGRAM_START) // 2))
+    return reports.disassembly(
+        core, views.disassembly(core, start, count, machine.phase is Phase.ROUTINE)
+    )
+
+
+def _instructions(core: Core, start: int, count: int) -> str:
+    rows = views.disassembly(core, start, count, views.is_machine_code(core, start))
+    return reports.disassembly(core, rows)
+
+
+def examine(core: Core, text: str) -> str:
+    suffix, text = arguments.suffix(text)
+    options = _EXAMINE_SUFFIX.fullmatch(suffix)
+    if options is None:
+        raise CommandError(f"after x/ comes a count, then x, d, t or i, not {quote(suffix)}")
+    start = arguments.address(core, text or "$i")
+    if options[2] == "i":
+        return _instructions(core, start, arguments.count(core, options[1], 1, RAM_SIZE))
+    count = arguments.count(core, options[1], 16, RAM_SIZE)
+    return reports.memory(core, start, count, _BYTE_STYLES[options[2]])
+
+
+def sprite(core: Core, text: str) -> str:
+    """Unless told, it is as tall as the next DXYN in the program draws."""
+    suffix, text = arguments.suffix(text)
+    ahead = views.disassembly(core, core.machine.pc, 1 if text else 8, is_1802=False)
+    heights = (row.code[1] & 0xF for row in ahead if row.code[0] >> 4 == 0xD and not text)
+    height = arguments.count(core, suffix, next(heights, 0) or _TALLEST_SPRITE, 256)
+    return reports.sprite(core, arguments.address(core, text or "$i"), height)
+
+
+def symbols(core: Core, text: str) -> str:
+    source_map = core.symbols.map
+    rows = [
+        *(f"label  {name} = 0x{address:03X}" for name, address in source_map.labels.items()),
+        *(f"const  {name} = {value}" for name, value in source_map.constants.items()),
+        *(f"alias  {name} = v{number:x}" for name, number in source_map.aliases.items()),
+    ]
+    found = [printable(row) for row in rows if text.lower() in row.lower()]
+    return "\n".join(found) or f"No name has {printable(quote(text))} in it."
+
+
+def profile(core: Core, text: str) -> None:
+    start = frame_start(core.machine.frame - arguments.count(core, text)) if text else 0
+    core.start(replay_for_profile(core, start))

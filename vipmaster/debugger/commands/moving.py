@@ -1,0 +1,127 @@
+"""Commands that start a motion."""
+
+from vipmaster.debugger.commands import arguments
+from vipmaster.debugger.core import Core
+from vipmaster.debugger.errors import CommandError
+from vipmaster.debugger.stops import ANY_DEPTH, Goal, Motion, Reason, Stop, depth
+from vipmaster.debugger.variables import here
+from vipmaster.vip.clock import frame_start
+from vipmaster.vip.memory import RAM_SIZE
+
+
+def continue_(core: Core, text: str) -> None:
+    arguments.nothing(text)
+    core.run_forwards(Goal())
+
+
+def step(core: Core, text: str) -> None:
+    core.run_forwards(Goal(ANY_DEPTH, times=arguments.count(core, text)))
+
+
+def next_(core: Core, text: str) -> None:
+    core.run_forwards(_over_calls(core, text))
+
+
+def finish(core: Core, text: str) -> None:
+    core.run_forwards(_out_of_the_call(core, text))
+
+
+def until(core: Core, text: str) -> None:
+    """With no place given, this is the way out of a loop: to any later address in the routine."""
+    if text:
+        core.run_forwards(Goal(addresses=frozenset(arguments.location(core, text).addresses)))
+        return
+    line, address = core.place.line, here(core.machine)
+    last = max([address, *(core.symbols.map.addresses(*line) if line else ())])
+    later = frozenset(range(last + 1, RAM_SIZE))
+    core.run_forwards(Goal(depth(core.machine), later))
+
+
+def frame(core: Core, text: str) -> None:
+    core.run_forwards(Goal(cycle=frame_start(core.machine.frame + arguments.count(core, text))))
+
+
+def reverse_continue(core: Core, text: str) -> None:
+    arguments.nothing(text)
+    core.run_backwards(Goal())
+
+
+def reverse_step(core: Core, text: str) -> None:
+    core.run_backwards(Goal(ANY_DEPTH, times=arguments.count(core, text)))
+
+
+def reverse_next(core: Core, text: str) -> None:
+    core.run_backwards(_over_calls(core, text))
+
+
+def reverse_finish(core: Core, text: str) -> None:
+    core.run_backwards(_out_of_the_call(core, text))
+
+
+def reverse_frame(core: Core, text: str) -> None:
+    core.start(_jump(core, frame_start(core.machine.frame - arguments.count(core, text)), True))
+
+
+def goto(core: Core, text: str) -> None:
+    first, last = core.first_cycle, core.last_cycle
+    ends = {"start": first, "end": last}
+    cycle = ends[text] if text in ends else core.evaluate(text)
+    if not first <= cycle <= last:
+        raise CommandError(f"history runs from cycle {first} to {last}, not {cycle}")
+    core.start(_jump(core, cycle))
+
+
+def undo(core: Core, text: str) -> None:
+    arguments.nothing(text)
+    if not core.departures:
+        raise CommandError("the machine has not moved yet")
+    core.seek(core.departures.pop())
+    core.departures.pop()
+    core.start(_already(Stop(Reason.DONE)))
+
+
+def reset(core: Core, text: str) -> None:
+    arguments.nothing(text)
+    _start_afresh(core)
+    core.start(_already(Stop(Reason.START, "Back at the start, with history forgotten.")))
+
+
+def run(core: Core, text: str) -> None:
+    arguments.nothing(text)
+    _start_afresh(core)
+    core.run_forwards(Goal())
+
+
+def _start_afresh(core: Core) -> None:
+    core.seek(core.first_cycle)
+    core.timeline.branch()
+    core.departures.clear()
+
+
+def _over_calls(core: Core, text: str) -> Goal:
+    return Goal(depth(core.machine), times=arguments.count(core, text))
+
+
+def _out_of_the_call(core: Core, text: str) -> Goal:
+    arguments.nothing(text)
+    if depth(core.machine) <= 0:
+        raise CommandError("the program is not inside a call")
+    return Goal(depth(core.machine) - 1)
+
+
+def _jump(core: Core, cycle: int, must_go_back: bool = False) -> Motion:
+    while core.timeline.history.fill_before(cycle):
+        yield
+    departure = core.machine.cycles
+    core.seek(cycle)
+    # One instruction can last for frames, and then the first pause point is where this began.
+    if must_go_back and core.first_cycle < core.machine.cycles == departure:
+        core.departures.pop()
+        core.run_backwards(Goal(ANY_DEPTH))
+        return (yield from core.take_motion() or _already(Stop(Reason.DONE)))
+    return Stop(Reason.DONE)
+
+
+def _already(stop: Stop) -> Motion:
+    yield from ()
+    return stop

@@ -1,0 +1,168 @@
+"""What the debugger can do to a machine, with no words attached."""
+
+from collections import deque
+from collections.abc import Iterable
+
+from vipmaster.debugger.backwards import Backwards
+from vipmaster.debugger.expressions import Expression, parse
+from vipmaster.debugger.forwards import Forwards
+from vipmaster.debugger.hands import Hands
+from vipmaster.debugger.points import Breakpoint, Points
+from vipmaster.debugger.stops import Goal, Motion, Reason, Stop
+from vipmaster.debugger.symbols import Line, Place, Symbols
+from vipmaster.debugger.timeline import Timeline
+from vipmaster.debugger.variables import CDP1802, CHIP8, here
+from vipmaster.octo import SourceMap
+from vipmaster.vip import Snapshot, Vip
+
+_MOST_UNDOS = 1000
+
+
+class Core:
+    """Takes charge of `machine`, as it stands, with history back to `origin` if that is given.
+
+    Nothing here blocks. A command that moves the machine only starts a motion; while `running`,
+    each call of `advance` does a slice of it. With `real_time`, a slice forwards is one frame,
+    and `continue` runs on through key waits and past the end of the game.
+
+    Others may press keys, queue them and switch the solver at any time. In the past, that
+    starts a new future. A ROM with no `source_map` is shown as a disassembly called `name`.
+    """
+
+    def __init__(
+        self,
+        machine: Vip,
+        source_map: SourceMap | None = None,
+        *,
+        name: str = "program.8o",
+        origin: Snapshot | None = None,
+        hands: Hands | None = None,
+        real_time: bool = False,
+    ) -> None:
+        self.machine = machine
+        self.symbols = Symbols(machine.rom, source_map, name)
+        self.timeline = Timeline(machine, origin, hands or Hands(machine))
+        self.real_time = real_time
+        self.points = Points()
+        self.displays: list[Expression] = []  # Shown at every stop.
+        self.stop: Stop | None = None  # Why the machine last came to rest.
+        self.departures: deque[int] = deque(maxlen=_MOST_UNDOS)  # Where each motion began.
+        self.registers_before = self._registers()  # As the last motion found them.
+        self.listed: Line | None = None  # Where a bare `list` goes on from.
+        self._motion: Motion | None = None
+        for address, label in sorted(self.symbols.map.breakpoints.items()):
+            self.points.add(Breakpoint((address,), self.symbols.place(address).line, label))
+
+    # Where it is
+
+    @property
+    def place(self) -> Place:
+        return self.symbols.place(here(self.machine))
+
+    @property
+    def first_cycle(self) -> int:
+        return self.timeline.history.first
+
+    @property
+    def last_cycle(self) -> int:
+        self.timeline.sync()
+        return self.timeline.history.last
+
+    @property
+    def in_past(self) -> bool:
+        """Whether running forwards would replay what is recorded, keys and all."""
+        self.timeline.sync()
+        return self.timeline.history.in_past
+
+    def parse(self, text: str) -> Expression:
+        return parse(text, self.symbols, self.machine.pc)
+
+    def evaluate(self, text: str) -> int:
+        return self.parse(text).value(self.machine)
+
+    # Moving
+
+    @property
+    def running(self) -> bool:
+        return self._motion is not None
+
+    def run_forwards(self, goal: Goal) -> None:
+        self._depart()
+        self.start(
+            Forwards(self.timeline, self.points, self.symbols, goal, self.real_time).motion()
+        )
+
+    def run_backwards(self, goal: Goal) -> None:
+        self._depart()
+        self.start(Backwards(self.timeline, self.points, self.symbols, goal).motion())
+
+    def start(self, motion: Motion) -> None:
+        """Begin a motion, in place of any that is under way."""
+        self._motion, self.stop = motion, None
+
+    def take_motion(self) -> Motion | None:
+        """Hand over the motion under way, so that another can run it as a part of itself."""
+        motion, self._motion = self._motion, None
+        return motion
+
+    def advance(self) -> Stop | None:
+        """Do one slice of the motion, and give its stop if that was the last."""
+        self.timeline.sync()
+        motion = self.take_motion()
+        if motion is None:
+            self.timeline.history.fill_a_gap()
+            return None
+        try:
+            next(motion)
+            self._motion, self.stop = motion, None
+        except StopIteration as end:
+            self.stop = end.value
+        return self.stop
+
+    def interrupt(self) -> Stop | None:
+        """End the motion where it has got to."""
+        if self._motion is None:
+            return None
+        self._motion, self.stop = None, Stop(Reason.INTERRUPTED, "Interrupted.")
+        return self.stop
+
+    def seek(self, cycle: int) -> None:
+        """Go straight to the first pause point from `cycle` on, within history."""
+        self._depart()
+        self.timeline.seek(cycle)
+        self._motion, self.stop = None, Stop(Reason.DONE)
+
+    def _depart(self) -> None:
+        self.timeline.sync()
+        self.departures.append(self.machine.cycles)
+        self.registers_before, self.listed = self._registers(), None
+        if self.machine.next_address is None:
+            self.timeline.history.record_rest()
+
+    def _registers(self) -> dict[str, int]:
+        return {name: variable.read(self.machine) for name, variable in (CHIP8 | CDP1802).items()}
+
+    # Changing things. In the past, each of these starts a new future.
+
+    def assign(self, target: Expression, value: int) -> None:
+        with self.timeline.editing():
+            target.variable.assign(self.machine, value)
+
+    def type(self, keys: Iterable[int]) -> None:
+        """Queue presses. Each is made when the program asks for it."""
+        self.timeline.hands.typist.type(keys)
+        self.timeline.sync()
+
+    def switch_solver(self, on: bool) -> None:
+        self.timeline.hands.switch_solver(on)
+        self.timeline.sync()
+        self.timeline.branch()
+
+    def toggle_breakpoint(self, line: Line) -> None:
+        """Delete the breakpoints on this line, or on the next with code, or else set one."""
+        line = self.symbols.code_line(line)
+        present = [p for p in self.points if isinstance(p, Breakpoint) and p.line == line]
+        for point in present:
+            self.points.remove(point)
+        if not present:
+            self.points.add(Breakpoint(self.symbols.starts(line), line))

@@ -1,0 +1,92 @@
+"""The debugger that both front ends hold: the core, spoken to in lines of text."""
+
+from pathlib import Path
+
+from vipmaster.debugger import reports
+from vipmaster.debugger.commands import arguments, helping, table
+from vipmaster.debugger.core import Core
+from vipmaster.debugger.errors import CommandError
+from vipmaster.debugger.stops import Motion, Reason, Stop
+from vipmaster.vip.files import MIB, decode_text, explain, read_limited
+
+LONGEST_LINE = 4096
+
+
+class Debugger(Core):
+    """`execute` starts what a line says and returns at once; `command` also sees it through."""
+
+    has_quit = False
+    _repeated = ""
+    _in_script = False
+
+    def execute(self, line: str) -> str:
+        """The answer so far. If `running` afterwards, `advance` to a stop and `describe` that.
+
+        A mistake raises CommandError. An empty line repeats a step, and `#` starts a comment.
+        """
+        if len(line) > LONGEST_LINE:
+            raise CommandError(f"a command may have at most {LONGEST_LINE} characters")
+        line, self._repeated = line.strip() or self._repeated, ""
+        name, text = table.split(" ".join(line.partition("#")[0].split()))
+        if not name:
+            return ""
+        command = table.find(name)
+        self.timeline.sync()
+        answer = command.handler(self, text) if command.handler else self._converse(command, text)
+        self._repeated = line if command.repeats else ""
+        return answer or ""
+
+    def command(self, line: str) -> str:
+        """Carry a line out to its end, and give all that it has to say."""
+        answer = self.execute(line)
+        while self.running:
+            if stop := self.advance():
+                return self.describe(stop)
+        return answer
+
+    def describe(self, stop: Stop) -> str:
+        """Why the machine stopped, where it is, and what is being monitored."""
+        return reports.stop_text(self, stop)
+
+    def completions(self, line: str) -> tuple[int, list[str]]:
+        """Where the last word of `line` starts, and the words that it could become."""
+        return helping.completions(self, line)
+
+    def _converse(self, command: table.Command, text: str) -> str:
+        if command.name == "help":
+            return helping.help_text(text)
+        if command.name == "source":
+            self._source(text.strip("\"'"))
+        else:
+            arguments.nothing(text)
+            self.has_quit = True
+        return ""
+
+    def _source(self, name: str) -> None:
+        if not name:
+            raise CommandError("expected the name of a file of commands")
+        if self._in_script:
+            raise CommandError("a file of commands cannot run another")
+        try:
+            script = decode_text(read_limited(Path(name).expanduser(), MIB))
+        except (OSError, ValueError, RuntimeError) as error:
+            raise CommandError(explain(error)) from None
+        self.start(self._script(name, script))
+
+    def _script(self, name: str, script: str) -> Motion:
+        """A mistake ends it, as what follows was written for another state of things."""
+        answers = []
+        for number, line in enumerate(script.split("\n"), start=1):
+            self._in_script = True
+            try:
+                answers.append(self.execute(line) if line.strip() and not self.has_quit else "")
+            except CommandError as error:
+                answers.append(str(CommandError(f"{name}:{number}: {error}")))
+                break
+            finally:
+                self._in_script = False
+            if motion := self.take_motion():
+                answers.append(self.describe((yield from motion)))
+                yield
+        self._repeated = ""
+        return Stop(Reason.REPORT, "\n".join(filter(None, answers)))

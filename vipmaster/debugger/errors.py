@@ -1,0 +1,18 @@
+"""What the debugger says to a command that it cannot carry out."""
+
+from collections.abc import Iterable
+
+from vipmaster.octo.errors import quote, suggestion
+from vipmaster.vip.files import printable
+
+
+class CommandError(ValueError):
+    """One line, safe to show. Nothing has changed, and the debugger carries on."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(printable(message))
+
+
+def unknown(kind: str, name: str, known: Iterable[str], otherwise: str = "") -> CommandError:
+    """The error for a mistyped word, with the nearest known one or else the advice given."""
+    return CommandError(f"unknown {kind} {quote(name)}{suggestion(name, known) or otherwise}")

@@ -1,0 +1,215 @@
+"""C's expressions, over the machine's registers and the source's names.
+
+An expression is parsed once into closures, as a condition may be asked at every instruction.
+"""
+
+import operator
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from vipmaster.debugger.errors import CommandError, unknown
+from vipmaster.debugger.symbols import Symbols
+from vipmaster.debugger.variables import COUNTERS, VARIABLES, Variable, byte_at, v_register
+from vipmaster.octo.errors import quote
+from vipmaster.vip import Vip
+from vipmaster.vip.files import printable
+
+MOST_TOKENS = 150  # Which also bounds how deep parsing and evaluating can recurse.
+
+_OPERATOR = re.compile(r"<<|>>|<=|>=|==|!=|&&|\|\||[-+*/%<>&|^!~()\[\]?:=]")
+_WORD = re.compile(r"\$?\w+")
+_DASHED_WORD = re.compile(r"\$?[\w-]*\w")
+_NUMBER = re.compile(r"(?:0x|\$)([0-9a-f]{1,16})|0b([01]{1,64})|([0-9]{1,19})", re.IGNORECASE)
+_UNBROKEN = re.compile(r"\S{1,200}")
+
+
+def _divide(left: int, right: int) -> int:
+    """Towards zero, as in C."""
+    if right == 0:
+        raise CommandError("division by zero")
+    return abs(left) // abs(right) * (-1 if (left < 0) != (right < 0) else 1)
+
+
+def _shift_count(count: int) -> int:
+    if not 0 <= count < 64:
+        raise CommandError(f"a shift is by 0 to 63 bits, not {count}")
+    return count
+
+
+# From the loosest binding to the tightest. `&&` and `||` are built apart, to short-circuit.
+_LEVELS: tuple[dict[str, Callable[[int, int], int]], ...] = (
+    {"|": operator.or_},
+    {"^": operator.xor},
+    {"&": operator.and_},
+    {"==": operator.eq, "!=": operator.ne},
+    {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge},
+    {"<<": lambda a, b: a << _shift_count(b), ">>": lambda a, b: a >> _shift_count(b)},
+    {"+": operator.add, "-": operator.sub},
+    {"*": operator.mul, "/": _divide, "%": lambda a, b: a - b * _divide(a, b)},
+)
+_BINARY = {sign: function for level in _LEVELS for sign, function in level.items()}
+_PRECEDENCE = {"||": 1, "&&": 2} | {
+    sign: rank for rank, level in enumerate(_LEVELS, start=3) for sign in level
+}
+_UNARY: dict[str, Callable[[int], int]] = {
+    "-": operator.neg,
+    "+": operator.pos,
+    "~": operator.invert,
+    "!": operator.not_,
+}
+
+
+class Expression(NamedTuple):
+    text: str
+    variable: Variable
+    is_constant: bool
+    reads_clock: bool  # so it can change even while the program does nothing
+
+    def value(self, machine: Vip) -> int:
+        return self.variable.read(machine)
+
+
+def parse(text: str, symbols: Symbols, address: int) -> Expression:
+    """Aliases take the meaning that they have at `address`."""
+    return _Parser(text, symbols, address).whole()
+
+
+def _wrap(number: int) -> int:
+    """Arithmetic is on 64 bits, with a sign."""
+    return (number + 2**63) % 2**64 - 2**63
+
+
+def _constant(number: int) -> Variable:
+    return Variable(lambda _: number)
+
+
+def _combine(sign: str, first: Variable, second: Variable) -> Variable:
+    left, right = first.read, second.read
+    if sign == "&&":
+        return Variable(lambda machine: int(left(machine) != 0 and right(machine) != 0))
+    if sign == "||":
+        return Variable(lambda machine: int(left(machine) != 0 or right(machine) != 0))
+    function = _BINARY[sign]
+    return Variable(lambda machine: _wrap(function(left(machine), right(machine))))
+
+
+class _Parser:
+    def __init__(self, text: str, symbols: Symbols, address: int) -> None:
+        self._text = text.strip()
+        self._aliases = symbols.aliases_at(address)
+        self._numbers = {**symbols.map.constants, **symbols.map.labels}
+        self._is_constant, self._reads_clock = True, False
+        self._ahead = list(self._tokens())[::-1]
+
+    def whole(self) -> Expression:
+        if not self._ahead:
+            raise CommandError("expected an expression, such as v0 + 1 or [i]")
+        variable = self._conditional()
+        if self._ahead:
+            extra = self._ahead[-1]
+            advice = "; did you mean '=='?" if extra == "=" else ""
+            raise CommandError(f"expected an operator before {quote(extra)}{advice}")
+        return Expression(printable(self._text), variable, self._is_constant, self._reads_clock)
+
+    def _tokens(self) -> Iterator[str]:
+        position = 0
+        for _ in range(MOST_TOKENS + 1):
+            run = _UNBROKEN.search(self._text, position)
+            if run is None:
+                return
+            token = self._first_token(run[0])
+            position = run.start() + len(token)
+            yield token
+        raise CommandError(f"an expression may have at most {MOST_TOKENS} parts")
+
+    def _first_token(self, run: str) -> str:
+        """Octo's names may hold operators, as `draw-bar` does, so the longest known name wins."""
+        for end in range(len(run), 0, -1):
+            name, cuts_a_word = run[:end], _WORD.fullmatch(run[end - 1 : end + 1]) and run[end:]
+            if not cuts_a_word and (name in self._aliases or name in self._numbers):
+                return name
+        if sign := _OPERATOR.match(run):
+            return sign[0]
+        word, dashed = _WORD.match(run), _DASHED_WORD.match(run)
+        if word is None or dashed is None:
+            raise CommandError(f"{quote(run[0])} has no meaning in an expression")
+        return word[0] if _NUMBER.fullmatch(word[0]) or _builtin(word[0]) else dashed[0]
+
+    def _takes(self, token: str) -> bool:
+        if self._ahead and self._ahead[-1] == token:
+            self._ahead.pop()
+            return True
+        return False
+
+    def _expect(self, token: str) -> None:
+        if not self._takes(token):
+            where = f"before {quote(self._ahead[-1])}" if self._ahead else "at the end"
+            raise CommandError(f"expected {quote(token)} {where}")
+
+    def _conditional(self) -> Variable:
+        test = self._binary(1)
+        if not self._takes("?"):
+            return test
+        yes = self._conditional()
+        self._expect(":")
+        no = self._conditional()
+        return Variable(lambda machine: (yes if test.read(machine) else no).read(machine))
+
+    def _binary(self, loosest: int) -> Variable:
+        left = self._operand()
+        while self._ahead and _PRECEDENCE.get(self._ahead[-1], 0) >= loosest:
+            sign = self._ahead.pop()
+            left = _combine(sign, left, self._binary(_PRECEDENCE[sign] + 1))
+        return left
+
+    def _operand(self) -> Variable:
+        if not self._ahead:
+            raise CommandError(f"expected a value after {quote(self._text)}")
+        token = self._ahead.pop()
+        if token in _UNARY:
+            function, read = _UNARY[token], self._operand().read
+            return Variable(lambda machine: _wrap(function(read(machine))))
+        if token == "*":
+            return self._byte(self._operand())
+        if token not in ("(", "["):
+            return self._atom(token)
+        inner = self._conditional()
+        self._expect(")" if token == "(" else "]")
+        return inner if token == "(" else self._byte(inner)
+
+    def _byte(self, address: Variable) -> Variable:
+        self._is_constant = False
+        return byte_at(address.read)
+
+    def _atom(self, token: str) -> Variable:
+        if token in self._aliases:
+            self._is_constant = False
+            return v_register(self._aliases[token])
+        if token in self._numbers:
+            return _constant(_whole_number(token, self._numbers[token]))
+        if variable := _builtin(token):
+            self._is_constant = False
+            self._reads_clock |= variable in COUNTERS.values()
+            return variable
+        if number := _NUMBER.fullmatch(token):
+            group = number.lastindex or 0
+            return _constant(_wrap(int(number[group], (16, 2, 10)[group - 1])))
+        if _OPERATOR.fullmatch(token):
+            raise CommandError(f"expected a value before {quote(token)}")
+        if token[0].isdigit():
+            raise CommandError(f"{quote(token)} is no number; write one as 42, 0x2A or 0b101010")
+        names = (*self._aliases, *self._numbers, *VARIABLES)
+        raise unknown("name", token, names, "; 'help expressions' lists the names")
+
+
+def _builtin(word: str) -> Variable | None:
+    """`$x` is the machine's, even where the source has an `x` of its own."""
+    return VARIABLES.get(word.removeprefix("$").lower())
+
+
+def _whole_number(name: str, value: float) -> int:
+    try:
+        return _wrap(int(value))
+    except (OverflowError, ValueError):
+        raise CommandError(f"{quote(name)} is {value}, which is no whole number") from None

@@ -1,0 +1,55 @@
+"""Where a motion is headed, and why it ended."""
+
+from collections.abc import Generator
+from enum import StrEnum
+from typing import NamedTuple
+
+from vipmaster.vip import Phase, Vip
+from vipmaster.vip.memory import STACK_TOP
+
+ANY_DEPTH = 1 << 20
+
+
+class Reason(StrEnum):
+    DONE = "done"
+    BREAKPOINT = "breakpoint"
+    WATCHPOINT = "watchpoint"
+    WAITING = "waiting"  # for a key that nobody is bringing
+    FINISHED = "finished"  # the game is over, or the program jumps to itself
+    START = "start"  # of history
+    FAULT = "fault"
+    INTERRUPTED = "interrupted"
+    REPORT = "report"  # nothing has moved, and the message is all there is to show
+
+
+class Stop(NamedTuple):
+    reason: Reason
+    message: str = ""
+
+
+Motion = Generator[None, None, Stop]
+"""Does a bounded slice of work each time it is resumed, and leaves the machine fit to be shown."""
+
+
+class Goal(NamedTuple):
+    """With no field set, a motion ends only where something stops it.
+
+    `depth` and `addresses` together mean one of the addresses at that depth, or any further out.
+    """
+
+    depth: int | None = None  # Arrive at an instruction that is in at most this many calls,
+    addresses: frozenset[int] = frozenset()  # or at one of these,
+    times: int = 1  # this many times.
+    cycle: int | None = None  # Or run until this cycle, even through a wait.
+
+    def is_met(self, machine: Vip) -> bool:
+        if self.depth is None:
+            return machine.next_address in self.addresses
+        if self.addresses and machine.next_address not in self.addresses:
+            return depth(machine) < self.depth
+        return depth(machine) <= self.depth
+
+
+def depth(machine: Vip) -> int:
+    """How many calls the machine is in. 0NNN counts as one."""
+    return (STACK_TOP - machine.sp) // 2 + (machine.phase is Phase.ROUTINE)

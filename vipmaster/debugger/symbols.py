@@ -1,0 +1,126 @@
+"""The program's names and lines: from an address to the source, and back."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from pathlib import PurePath
+from typing import NamedTuple
+
+from vipmaster.debugger.errors import CommandError, unknown
+from vipmaster.octo import Source, SourceMap, Span, assemble, disassemble
+from vipmaster.vip.files import printable
+from vipmaster.vip.memory import PROGRAM_START
+
+
+class Line(NamedTuple):
+    """A line of a source file. Lines count from 1."""
+
+    file: str
+    number: int
+
+    def __str__(self) -> str:
+        return f"{file_name(self.file)}:{self.number}"
+
+
+class Expansion(NamedTuple):
+    """A macro, and the line of its body that an instruction comes from."""
+
+    macro: str
+    line: Line
+
+
+class Place(NamedTuple):
+    """An address, as the source knows it."""
+
+    address: int
+    name: str  # `label` or `label+4`; empty outside the program
+    line: Line | None  # outside every macro
+    macros: tuple[Expansion, ...]  # from that line inwards
+
+    def __str__(self) -> str:
+        named = f" in {self.name}" if self.name else ""
+        return f"0x{self.address:03X}{named}{f' at {self.line}' if self.line else ''}"
+
+
+def file_name(file: str) -> str:
+    return printable(PurePath(file).name)
+
+
+class Symbols:
+    """A ROM with no source map gets one from its own disassembly, which is called `name`."""
+
+    def __init__(self, rom: bytes, source_map: SourceMap | None, name: str) -> None:
+        self.map = source_map or assemble(Source(name, disassemble(rom))).source_map
+        self.files = list(dict.fromkeys(source.name for source in self.map.sources))
+        self._end = PROGRAM_START + len(rom)
+        self._labels = {address: label for label, address in reversed([*self.map.labels.items()])}
+        self._labelled = sorted(self._labels)
+
+    def names(self) -> Iterator[str]:
+        yield from (*self.map.labels, *self.map.constants, *self.map.aliases)
+
+    def aliases_at(self, address: int) -> dict[str, int]:
+        """Every alias, with the meaning that it has at `address` if it has one there."""
+        return {**self.map.aliases, **self.map.aliases_at(address)}
+
+    def label_at(self, address: int) -> str:
+        return printable(self._labels.get(address, ""))
+
+    def name_of(self, address: int) -> str:
+        """The address as an offset from the label before it."""
+        after = bisect_right(self._labelled, address)
+        if not after or (address >= self._end and address not in self._labels):
+            return ""
+        start = self._labelled[after - 1]
+        return self.label_at(start) + (f"+{address - start}" if address > start else "")
+
+    def place(self, address: int) -> Place:
+        span = self.map.span_at(address)
+        if span is None:
+            return Place(address, self.name_of(address), None, ())
+        outermost, *bodies = _lines_of(span)
+        macros = (printable(call.name) for call in reversed(span.calls))
+        return Place(address, self.name_of(address), outermost, (*map(Expansion, macros, bodies),))
+
+    def source(self, file: str) -> Sequence[str]:
+        return self.map.lines(file)
+
+    def text(self, line: Line) -> str:
+        """The line itself, safe to show."""
+        return printable(self.source(line.file)[line.number - 1].expandtabs(4).rstrip())
+
+    def find_file(self, name: str) -> str:
+        """The source that a user means by its path, its name or its stem."""
+        wanted = PurePath(name).name.lower()
+        for file in sorted(self.files, key=lambda file: file != name):
+            if wanted in (PurePath(file).name.lower(), PurePath(file).stem.lower()):
+                return file
+        names = [*map(file_name, self.files)]
+        raise unknown("file", name, names, f"; the program is in {', '.join(names)}")
+
+    def check_line(self, line: Line) -> Line:
+        count = len(self.source(line.file))
+        if not 1 <= line.number <= count:
+            raise CommandError(f"{file_name(line.file)} has lines 1 to {count}, not {line.number}")
+        return line
+
+    def code_line(self, line: Line) -> Line:
+        """This line, or else the next that has any bytes."""
+        for number in range(self.check_line(line).number, len(self.source(line.file)) + 1):
+            if self.map.addresses(line.file, number):
+                return Line(line.file, number)
+        raise CommandError(f"there is no code from {line} on")
+
+    def starts(self, line: Line) -> tuple[int, ...]:
+        """Where a line's bytes start. In a macro's body, that is once for each expansion."""
+        starts: dict[object, int] = {}
+        for address in self.map.addresses(*line):
+            if span := self.map.span_at(address):
+                depth = _lines_of(span).index(line)
+                starts.setdefault(span.calls[len(span.calls) - depth :], address)
+        return tuple(starts.values())
+
+
+def _lines_of(span: Span) -> list[Line]:
+    """The line that a span is owed to, then the line of each macro's body on the way in."""
+    locations = (*(call.location for call in reversed(span.calls)), span.location)
+    return [Line(location.file, location.line) for location in locations]

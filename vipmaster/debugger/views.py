@@ -1,0 +1,167 @@
+"""What there is to see, as plain values for a front end to lay out. All text is safe to show."""
+
+import re
+from typing import NamedTuple
+
+from vipmaster.debugger.core import Core
+from vipmaster.debugger.errors import CommandError
+from vipmaster.debugger.expressions import Expression
+from vipmaster.debugger.points import Breakpoint
+from vipmaster.debugger.symbols import Line, Place
+from vipmaster.debugger.variables import CDP1802, CHIP8, Variable, here
+from vipmaster.debugger.verdicts import number_text
+from vipmaster.octo import Monitor, format_opcode
+from vipmaster.octo.routines import trace_routine
+from vipmaster.vip import Phase
+from vipmaster.vip.costs import describe_cost
+from vipmaster.vip.files import printable
+from vipmaster.vip.memory import PROGRAM_START, RAM_SIZE, V0
+from vipmaster.vip.mnemonics import decode_1802
+
+_FIELD = re.compile(r"%0*([0-9]*)([bcix])")
+_LONGEST_FIELD = 64  # bytes
+_LONGEST_MONITOR = 256
+
+
+class Register(NamedTuple):
+    name: str
+    alias: str
+    value: int
+    bits: int
+    changed: bool  # by the last motion, or since
+
+
+class Instruction(NamedTuple):
+    address: int
+    code: bytes
+    text: str
+    cost: str  # in machine cycles: "74", "78-82" or "132+"
+
+
+def registers(core: Core) -> list[Register]:
+    """V0 to VF, under the aliases in force here, then I, PC, SP and the timers."""
+    aliases = core.symbols.map.aliases_at(core.machine.pc)
+    names = {f"v{number:x}": printable(alias) for alias, number in aliases.items()}
+    return _registers(core, CHIP8, names)
+
+
+def cpu_registers(core: Core) -> list[Register]:
+    """The 1802's registers inside 0NNN, and none outside it."""
+    return _registers(core, CDP1802, {}) if core.machine.phase is Phase.ROUTINE else []
+
+
+def _registers(
+    core: Core, variables: dict[str, Variable], aliases: dict[str, str]
+) -> list[Register]:
+    values = {name: variable.read(core.machine) for name, variable in variables.items()}
+    before = core.registers_before
+    return [
+        Register(name, aliases.get(name, ""), value, variables[name].bits, value != before[name])
+        for name, value in values.items()
+    ]
+
+
+def backtrace(core: Core) -> list[Place]:
+    """Where the machine is, and then each call that led there."""
+    machine = core.machine
+    calls = [address - 2 & 0xFFFF for address in reversed(machine.stack)]
+    if machine.phase is Phase.ROUTINE:
+        calls.insert(0, machine.pc)
+    return [core.symbols.place(address) for address in (here(machine), *calls)]
+
+
+def breakpoint_lines(core: Core, file: str) -> dict[int, bool]:
+    """The lines of a file that have a breakpoint, and whether one there is enabled."""
+    marks: dict[int, bool] = {}
+    for point in core.points:
+        if isinstance(point, Breakpoint) and point.line and point.line.file == file:
+            marks[point.line.number] = point.enabled or marks.get(point.line.number, False)
+    return marks
+
+
+def instruction_at(core: Core, address: int, is_1802: bool = False) -> Instruction:
+    machine, source_map = core.machine, core.symbols.map
+    code = machine.read(address & 0xFFFF, 3)
+    if is_1802:
+        text, size = decode_1802(code, address)
+        return Instruction(address, code[:size], text, "3" if code[0] >> 4 == 0xC else "2")
+    opcode = int.from_bytes(code[:2])
+    text = format_opcode(opcode, source_map.labels, source_map.aliases_at(address))
+    return Instruction(address, code[:2], printable(text), describe_cost(opcode))
+
+
+def disassembly(core: Core, start: int, count: int, is_1802: bool) -> list[Instruction]:
+    """Instructions as they are in memory now, which may not be as the source wrote them."""
+    rows: list[Instruction] = []
+    while len(rows) < count and start < RAM_SIZE:
+        rows.append(instruction_at(core, start, is_1802))
+        start += len(rows[-1].code)
+    return rows
+
+
+def is_machine_code(core: Core, address: int) -> bool:
+    """Whether an address is in an 1802 routine: one that is running, or that some 0NNN calls."""
+    machine, source_map = core.machine, core.symbols.map
+    if machine.phase is Phase.ROUTINE and address == here(machine):
+        return True
+    if source_map.is_code(address):
+        return False
+    calls = (span.address for span in source_map.spans() if span.is_code)
+    opcodes = {int.from_bytes(machine.read(call & 0xFFFF, 2)) for call in calls}
+    memory, claimed = bytes(machine.memory), bytearray(RAM_SIZE + 2)
+    entries = (opcode for opcode in opcodes if PROGRAM_START <= opcode < RAM_SIZE)
+    return any(address in trace_routine(memory, entry, claimed).instructions for entry in entries)
+
+
+def line_cost(core: Core, line: Line) -> str:
+    """The cycles of a line: its one instruction's, or else the least that they all add up to."""
+    spans = filter(None, map(core.symbols.map.span_at, core.symbols.map.addresses(*line)))
+    costs = [
+        describe_cost(int.from_bytes(core.machine.read(address, 2)))
+        for span in spans
+        if span.is_code and span.origin[:2] == line and span.address < RAM_SIZE
+        for address in range(span.address, span.address + span.size, 2)
+    ]
+    if len(costs) < 2:
+        return "".join(costs)
+    least = sum(int(re.split("[-+]", cost)[0] or 0) for cost in costs)
+    return f"{least}{'' if all(map(str.isdigit, costs)) else '+'}"
+
+
+def monitors(core: Core) -> list[tuple[str, str]]:
+    """The name and value of each `:monitor` in the source, and then of each `display`."""
+    shown = [(printable(m.name), _monitor(core, m)) for m in core.symbols.map.monitors]
+    return shown + [(each.text, value_text(core, each)) for each in core.displays]
+
+
+def value_text(core: Core, expression: Expression) -> str:
+    try:
+        return number_text(expression.value(core.machine))
+    except CommandError as error:
+        return f"({error})"
+
+
+def _monitor(core: Core, monitor: Monitor) -> str:
+    address = monitor.base + (V0 if monitor.is_register else 0)
+
+    def take(count: int) -> bytes:
+        nonlocal address
+        if monitor.is_register:
+            count = max(0, min(count, V0 + 16 - address))
+        address += count
+        return core.machine.read(address - count & 0xFFFF, count)
+
+    def fill(field: re.Match[str]) -> str:
+        data = take(min(int(field[1][:4] or 1), _LONGEST_FIELD))
+        number = int.from_bytes(data)
+        return {
+            "b": f"{number:0{8 * len(data)}b}",
+            "c": "".join(chr(byte & 0x7F) for byte in data),
+            "i": str(number),
+            "x": f"0x{data.hex().upper()}",
+        }[field[2]]
+
+    if isinstance(monitor.layout, str):
+        return printable(_FIELD.sub(fill, monitor.layout).replace("\n", "  "))
+    cut = " ..." if monitor.layout > _LONGEST_MONITOR else ""
+    return take(min(monitor.layout, _LONGEST_MONITOR)).hex(" ").upper() + cut

@@ -1,4 +1,4 @@
-"""The strategy that plays for the lowest total: from a book where it can, or by a search."""
+"""The strategy that plays for the lowest total."""
 
 from vipmaster.solver.book import Book
 from vipmaster.solver.codes import Codes, CodeSpace
@@ -13,9 +13,11 @@ WORK_FOR_A_CANDIDATE = 2_000_000  # A choice matters in proportion to the secret
 
 
 class Best:
+    """Plays from the book while the candidates are a position in it, and searches otherwise."""
+
     def __init__(self, space: CodeSpace) -> None:
         self._space = space
-        self._book = Book.bundled(space)
+        self._book = Book(space)
         self._shortlist = Shortlist(space)
 
     def guess(self, turns: tuple[Turn, ...], candidates: Codes) -> str:

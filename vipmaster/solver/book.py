@@ -7,7 +7,7 @@ candidates are left. With fewer there is nothing to choose.
 import json
 from collections.abc import Iterator
 from importlib import resources
-from typing import Self
+from importlib.resources.abc import Traversable
 
 from vipmaster.solver.codes import Codes, CodeSpace
 from vipmaster.solver.rules import Reply, Rules
@@ -18,32 +18,12 @@ VERSION = 1
 
 
 class Book:
-    """The guesses of one whole tree."""
+    """The tree that ships for a game. It is empty if none does."""
 
-    def __init__(self, space: CodeSpace, guesses: dict[str, str]) -> None:
+    def __init__(self, space: CodeSpace) -> None:
         self._space = space
-        self._guesses = guesses
-
-    @classmethod
-    def searched(cls, space: CodeSpace) -> Self:
-        """The best tree that the search can find."""
-        plan = Search(space, Shortlist(space)).plan(space.all)
-        return cls(space, dict(_entries(space, plan, space.all, "")))
-
-    @classmethod
-    def bundled(cls, space: CodeSpace) -> Self:
-        """The book that ships for these rules. It is empty if none does."""
         file = resources.files("vipmaster.solver") / "trees" / f"{_name(space.rules)}.json"
-        if not file.is_file():
-            return cls(space, {})
-        content = json.loads(file.read_bytes())
-        if content["version"] != VERSION:
-            raise ValueError(f"{file}: the tree has version {content['version']}, not {VERSION}")
-        return cls(space, content["guesses"])
-
-    def to_json(self) -> str:
-        content = {"version": VERSION, "rules": _name(self._space.rules), "guesses": self._guesses}
-        return json.dumps(content, indent=0) + "\n"
+        self._guesses = _read(file) if file.is_file() else {}
 
     def guess_for(self, candidates: Codes) -> str | None:
         """The tree's guess for exactly these candidates, by whatever guesses they were reached."""
@@ -55,6 +35,22 @@ class Book:
             reply = self._space.replies[replies[0]]
             path, reached = _after(path, reply), self._space.giving(guess, reply, reached)
         return guess
+
+
+def search_afresh(rules: Rules) -> tuple[int, str]:
+    """The total of the best tree that an unhurried search finds, and the text of its file."""
+    space = CodeSpace(rules)
+    plan = Search(space, Shortlist(space)).plan(space.all)
+    guesses = dict(_entries(space, plan, space.all, ""))
+    content = {"version": VERSION, "rules": _name(rules), "guesses": guesses}
+    return plan.total, json.dumps(content, indent=0) + "\n"
+
+
+def _read(file: Traversable) -> dict[str, str]:
+    content = json.loads(file.read_bytes())
+    if content["version"] != VERSION:
+        raise ValueError(f"{file}: the tree has version {content['version']}, not {VERSION}")
+    return dict(content["guesses"])
 
 
 def _entries(

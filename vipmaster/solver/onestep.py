@@ -17,7 +17,7 @@ from vipmaster.solver.rules import Turn
 from vipmaster.solver.symmetry import Symmetry
 
 TIE = 1e-9  # Sums of logarithms that differ by less are equal.
-PACERS = 64
+PACERS = 128
 
 
 def largest_part(sizes: Sizes) -> Costs:
@@ -107,11 +107,11 @@ class Knuth(OneStep):
         guesses = super()._contenders(candidates)
         if len(guesses) <= FEW_GUESSES:
             return guesses
-        at_least = self._counter.large_parts(guesses, candidates)
-        # Any guess sets a mark to beat. These are likely to set a hard one.
-        hopeful = guesses[at_least <= int(at_least.min()) * 9 // 8 + 1]
-        pacers = hopeful[:: len(hopeful) // PACERS + 1]
-        return guesses[at_least <= largest_part(self._counter.sizes(pacers, candidates)).min()]
+        # A guess that cannot win has to beat every candidate outright. Any few will set a mark.
+        pacers = candidates[:: len(candidates) // PACERS + 1]
+        mark = int(largest_part(self._counter.sizes(pacers, candidates)).min())
+        rivals = self._counter.maybe_within(mark - 1, guesses, candidates)
+        return np.sort(np.concatenate([rivals, candidates[_among(candidates, guesses)]]))
 
 
 class Consistent(OneStep):
@@ -123,7 +123,7 @@ class Consistent(OneStep):
     def _choose(self, candidates: Codes) -> Code:
         guesses = candidates
         if len(candidates) > FEW_GUESSES:
-            guesses = np.intersect1d(self._contenders(candidates), candidates, assume_unique=True)
+            guesses = candidates[_among(candidates, self._contenders(candidates))]
         return self._cheapest(guesses, candidates)
 
 
@@ -131,5 +131,5 @@ def _least(costs: Costs) -> NDArray[np.bool]:
     return np.asarray(costs - costs.min() <= TIE)
 
 
-def _among(guesses: Codes, candidates: Codes) -> NDArray[np.bool]:
-    return np.asarray(candidates.take(candidates.searchsorted(guesses), mode="clip") == guesses)
+def _among(codes: Codes, others: Codes) -> NDArray[np.bool]:
+    return np.asarray(others.take(others.searchsorted(codes), mode="clip") == codes)

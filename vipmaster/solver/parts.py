@@ -72,19 +72,22 @@ class PartCounter:
                     sizes[replies, block] += np.bitwise_count(by_exact[: marks + 1] & words)
         return sizes
 
-    def large_parts(self, guesses: Codes, candidates: Codes) -> Costs:
-        """For each guess, the size of a part that is likely its largest, for a third of the work.
+    def maybe_within(self, limit: int, guesses: Codes, candidates: Codes) -> Codes:
+        """The guesses, less most that make a part of more than `limit`, for a fraction of the work.
 
-        It is the largest among the replies that have the commonest number of marks.
+        The candidates that give m marks in all fall into m + 1 parts at most, so too many of them
+        rule out a whole bag. For the other bags, only the commonest number of marks is looked at.
         """
         tables = self._tables(candidates[:CANDIDATES_AT_ONCE])
-        counts = sum(np.bitwise_count(table.bags).astype(np.intp) for table in tables)
-        commonest = np.argmax(counts, axis=0, keepdims=True)
+        by_bag = np.sum([np.bitwise_count(table.bags) for table in tables], axis=0)
+        room = limit * np.arange(1, len(by_bag) + 1)[:, None]
+        guesses = guesses.compress((by_bag <= room).all(axis=0).take(self._bags.of_code[guesses]))
+        commonest = by_bag.argmax(axis=0, keepdims=True)
         tables = [t._replace(bags=np.take_along_axis(t.bags, commonest, axis=0)) for t in tables]
-        sizes = np.zeros((self._space.rules.rows + 1, len(guesses)), np.uint16)
+        sizes = np.zeros((len(by_bag), len(guesses)), np.uint16)
         for block, by_exact, by_marks in self._words(guesses, tables):
             sizes[:, block] += np.bitwise_count(by_exact & by_marks)
-        return np.asarray(sizes.max(axis=0))
+        return guesses.compress(sizes.max(axis=0) <= limit)
 
     def numbers_of_parts(self, candidates: Codes) -> NDArray[np.uint8]:
         """For every code, how many parts it makes: far quicker than sizes, for a few candidates.
@@ -92,9 +95,11 @@ class PartCounter:
         A flag stands for each reply, so the game must have no more than WORD of them.
         """
         seen = np.zeros(len(self._space.all), self._flag.dtype)
+        flags = np.empty_like(seen)
         for secret in candidates.tolist():
-            exact = self._tops.against(secret) + self._bottoms.against(secret)
-            seen |= self._flag << (self._bags.against(secret) + exact)
+            replies = self._tops.against(secret) + self._bottoms.against(secret)
+            replies += self._bags.against(secret)
+            seen |= np.left_shift(self._flag, replies, out=flags)
         return np.bitwise_count(seen)
 
     def _count_pairs(self, guesses: Codes, candidates: Codes) -> Sizes:

@@ -42,7 +42,7 @@ def score(guess: str, secret: str) -> Reply:
 
 @dataclass(frozen=True)
 class Rules:
-    """A code is `rows` digits long, out of `digits` kinds. `repeats` lets a secret use one twice."""
+    """A code has `rows` digits, of `digits` kinds. `repeats` lets a secret use one twice."""
 
     rows: int = 4
     digits: int = 6

@@ -86,7 +86,7 @@ class Shortlist:
 def _lowest(costs: Costs, count: int) -> NDArray[np.intp]:
     """Where the lowest costs are, in order. Ties keep their order, on any processor."""
     if count == 1:
-        return costs.argmin(keepdims=True)
+        return np.array([costs.argmin()])
     count = min(count, len(costs))
     low = np.flatnonzero(costs <= np.partition(costs, count - 1)[count - 1])
     return low[costs[low].argsort(kind="stable")[:count]]
@@ -108,4 +108,4 @@ def _estimates(sizes: NDArray[np.intp], replies: int) -> NDArray[np.int32]:
     It is in whole 64ths of a guess, so that rounding cannot reorder guesses between machines.
     """
     beyond_floor = 0.47 * sizes * np.log1p(np.maximum(sizes - 2, 0) / replies)
-    return np.rint(64 * (np.maximum(2 * sizes - 1, 0) + beyond_floor)).astype(np.int32)
+    return np.array(np.rint(64 * (np.maximum(2 * sizes - 1, 0) + beyond_floor)), np.int32)

@@ -1,7 +1,7 @@
 """The solver as its users see it: turns in, guesses out."""
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from vipmaster.solver.codes import Codes, CodeSpace
 from vipmaster.solver.conflict import contradiction
@@ -10,6 +10,7 @@ from vipmaster.solver.strategies import Player, find_strategy
 from vipmaster.solver.tally import Tally
 
 History = tuple[Turn, ...]
+Outcomes = Iterable[int | None]
 
 HISTORIES_KEPT = 1 << 16  # Room for every position in a tree of the five-digit game.
 
@@ -52,9 +53,12 @@ class Solver:
             return f"{self._strategy.account(sizes)} It cannot be the secret itself."
         return f"{self._strategy.account([*sizes, 1])} It could be the secret."
 
-    def tally(self) -> Tally:
-        """The result of playing against every secret. A game that outlasts the tries is lost."""
-        return Tally.of(self._tries_of_each_game())
+    def tally(self, progress: Callable[[Outcomes], Outcomes] = iter) -> Tally:
+        """The result of playing against every secret. A game that outlasts the tries is lost.
+
+        `progress` may wrap the games as they are played, as a progress bar does.
+        """
+        return Tally.of(progress(self._tries_of_each_game()))
 
     @functools.cached_property
     def _space(self) -> CodeSpace:

@@ -1,0 +1,58 @@
+import json
+
+import pytest
+
+from vipmaster.cli.histogram import histogram_text
+from vipmaster.solver import Tally
+
+
+def test_json_gives_knuths_figures(cli):
+    status, out, err = cli("tree", "--json")
+    assert (status, err) == (0, "")
+    assert json.loads(out) == {
+        "games": 1296,
+        "opener": "1122",
+        "won": 1296,
+        "total": 5801,
+        "max": 5,
+        "histogram": {"1": 1, "2": 6, "3": 62, "4": 533, "5": 694},
+    }
+
+
+def test_games_that_outlast_the_tries_are_left_out_of_the_figures(cli):
+    tree = json.loads(cli("tree", 4, "--tries", 3, "--json").out)
+    assert (tree["games"], tree["won"], tree["total"], tree["max"]) == (1296, 69, 199, 3)
+
+
+def test_the_text_has_the_opener_a_histogram_and_the_totals(cli):
+    assert cli("tree", 4, "--no-repeats", "--tries", 4, "--strategy", "entropy").out == (
+        "On 4x6 without repeats, entropy opens with 1234.\n"
+        "tries   games\n"
+        "    1       1  #\n"
+        "    2       4  #\n"
+        f"    3      67  {'#' * 17}\n"
+        f"    4     200  {'#' * 50}\n"
+        f" lost      88  {'#' * 22}\n"
+        "Won 272 of 360: total 1,010, average 3.7132, worst 4.\n"
+    )
+
+
+def test_a_histogram_of_no_wins_has_no_average():
+    assert histogram_text(Tally.of([None, None])).endswith("\nWon 0 of 2.")
+
+
+def test_search_writes_a_tree(cli, tmp_path):
+    file = tmp_path / "tree.json"
+    assert json.loads(cli("tree", "3x6", "--search", file, "--json").out)["total"] == 854
+    assert json.loads(file.read_text())["guesses"][""] == "123"
+
+
+def test_search_refuses_a_missing_folder_before_it_starts(cli, tmp_path):
+    status, _, err = cli("tree", 5, "--search", tmp_path / "missing" / "tree.json")
+    assert status == 1
+    assert "no file can be written there" in err
+
+
+@pytest.mark.parametrize("option", [("--strategy", "knuth"), ("--tries", 5)])
+def test_search_takes_no_option_that_it_would_ignore(cli, tmp_path, option):
+    assert cli("tree", 4, "--search", tmp_path / "tree.json", *option).status == 2

@@ -6,7 +6,6 @@ so a part's size is an AND and a bit count. The words are cheap, since guesses s
 all depend only on the bag, and exact marks add up from the top and bottom halves of the guess.
 """
 
-import functools
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -14,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vipmaster.solver.codes import Bits, Code, Codes, CodeSpace, Replies, first_reply
+from vipmaster.solver.memo import remembered
 
 Sizes = NDArray[np.integer[Any]]  # Reply by guess.
 Costs = NDArray[Any]  # One for each guess; lower is better.
@@ -150,7 +150,7 @@ class _Patterns:
         self._worth = worth
         self._distinct, self.of_code = np.unique(bits, return_inverse=True)
         self._overlaps = np.arange(int(bits[0]).bit_count() + 1, dtype=np.uint8)
-        self._against = functools.lru_cache(CACHE_BYTES // len(bits))(self._compare)
+        self._against = remembered(self._compare, CACHE_BYTES // len(bits))
 
     def against(self, secret: Code) -> Replies:
         """For every code as a guess, what the bits it shares with the secret add to the reply."""

@@ -6,7 +6,6 @@ so on, until the winner alone is followed at the search's own level.
 """
 
 import contextlib
-import functools
 import math
 from collections.abc import Iterator
 from operator import attrgetter
@@ -15,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vipmaster.solver.codes import Code, Codes, CodeSpace
+from vipmaster.solver.memo import remembered
 from vipmaster.solver.shortlist import Option, Shortlist
 
 # For each level, how many guesses run in each heat of its race.
@@ -46,8 +46,8 @@ class Search:
         self._space = space
         self._shortlist = shortlist
         self._work_left = math.inf
-        self._plan = functools.lru_cache(PLANS_KEPT)(self._winner)
-        self._options = functools.lru_cache(PLANS_KEPT)(self._rank)
+        self._plan = remembered(self._winner, PLANS_KEPT)
+        self._options = remembered(self._rank, PLANS_KEPT)
 
     def plan(self, candidates: Codes, level: int = TOP_LEVEL) -> Plan:
         """The best plan found at this level, however long that takes."""

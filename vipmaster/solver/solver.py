@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from vipmaster.solver.codes import Codes, CodeSpace
 from vipmaster.solver.conflict import contradiction
+from vipmaster.solver.memo import remembered
 from vipmaster.solver.rules import Reply, Rules, Turn
 from vipmaster.solver.strategies import Player, find_strategy
 from vipmaster.solver.tally import Tally
@@ -26,10 +27,9 @@ class Solver:
         self.rules = rules
         self.strategy = strategy
         self._strategy = find_strategy(strategy)
-        remembered = functools.lru_cache(HISTORIES_KEPT)
-        self._turn = remembered(self._checked_turn)
-        self._guess = remembered(self._choose)
-        self._count = remembered(lambda history: len(self._candidates(history)))
+        self._turn = remembered(self._checked_turn, HISTORIES_KEPT)
+        self._guess = remembered(self._choose, HISTORIES_KEPT)
+        self._count = remembered(self._count_candidates, HISTORIES_KEPT)
 
     def next_guess(self, turns: Sequence[Turn]) -> str:
         """The strategy's guess, or the secret if it has been guessed. May raise Contradiction."""
@@ -79,6 +79,9 @@ class Solver:
         for guess, reply in history:
             candidates = self._space.giving(guess, reply, candidates)
         return candidates
+
+    def _count_candidates(self, history: History) -> int:
+        return len(self._candidates(history))
 
     def _choose(self, history: History) -> str:
         candidates = self._candidates(history)

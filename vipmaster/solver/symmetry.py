@@ -5,7 +5,6 @@ and its image split them into parts of the same sizes. Ties go to the lower code
 the two can never be chosen, and dropping it changes no strategy's guess.
 """
 
-import functools
 import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -14,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vipmaster.solver.codes import Codes, CodeSpace
+from vipmaster.solver.memo import remembered
 
 FEW_CANDIDATES = 64  # Up to here, looking for swaps costs more than it saves.
 FEW_GUESSES = 40  # And from here down.
@@ -35,7 +35,7 @@ class Symmetry:
         self._row_weights = digits ** np.arange(rows)[::-1]
         self._same = Swap(list(range(rows)), list(range(digits)))
         self._values = self._image(self._same, space.all)
-        self._sparing = functools.lru_cache(maxsize=64)(self._guesses_sparing)
+        self._sparing = remembered(self._guesses_sparing, 64)
 
     def distinct_guesses(self, candidates: Codes) -> Codes:
         """The codes, less many that split the candidates just as a lower code does."""

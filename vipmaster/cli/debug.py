@@ -7,7 +7,7 @@ import sys
 from vipmaster.cli.options import add_deal, add_game, add_strategy, game_from, strategy_from
 from vipmaster.solver import Solver
 from vipmaster.ui.debugging import attach
-from vipmaster.ui.terminal.debugger import converse, piped_lines, typed_lines
+from vipmaster.ui.terminal.debugger import run_debugger
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,10 +29,5 @@ def run(args: argparse.Namespace) -> int:
     if game.rules and args.strategy:
         Solver(game.rules, args.strategy)  # An unknown name is refused before the first prompt.
     debugger = attach(game, strategy=strategy_from(args))
-    keyboard = sys.stdin or io.StringIO()
-    if keyboard.isatty() and sys.stdout.isatty():
-        lines = typed_lines(debugger, keyboard, sys.stdout)
-    else:
-        lines = piped_lines(keyboard)
-    converse(debugger, lines, sys.stdout, sys.stderr)
+    run_debugger(debugger, sys.stdin or io.StringIO(), sys.stdout, sys.stderr)
     return 0

@@ -100,6 +100,15 @@ class Core:
         """Begin a motion, in place of any that is under way."""
         self._motion, self.stop = motion, None
 
+    def report(self, stop: Stop) -> None:
+        """End a move that took no slices as any other ends: with a stop from `advance`."""
+
+        def arrived() -> Motion:
+            yield from ()
+            return stop
+
+        self.start(arrived())
+
     def take_motion(self) -> Motion | None:
         """Hand over the motion under way, so that another can run it as a part of itself."""
         motion, self._motion = self._motion, None
@@ -136,7 +145,7 @@ class Core:
         self.timeline.sync()
         self.departures.append(self.machine.cycles)
         self.registers_before, self.listed = self._registers(), None
-        if self.machine.next_address is None:
+        if self.machine.next_address is None and not self.in_past:
             self.timeline.history.record_rest()
 
     def _registers(self) -> dict[str, int]:

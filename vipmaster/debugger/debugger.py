@@ -1,5 +1,6 @@
 """The debugger that both front ends hold: the core, spoken to in lines of text."""
 
+import re
 from pathlib import Path
 
 from vipmaster.debugger import reports
@@ -10,6 +11,7 @@ from vipmaster.debugger.stops import Motion, Reason, Stop
 from vipmaster.vip.files import MIB, decode_text, explain, read_limited
 
 LONGEST_LINE = 4096
+_COMMENT = re.compile(r"(^|\s)#.*")
 
 
 class Debugger(Core):
@@ -27,7 +29,7 @@ class Debugger(Core):
         if len(line) > LONGEST_LINE:
             raise CommandError(f"a command may have at most {LONGEST_LINE} characters")
         line, self._repeated = line.strip() or self._repeated, ""
-        name, text = table.split(" ".join(line.partition("#")[0].split()))
+        name, text = table.split(_COMMENT.sub("", line))
         if not name:
             return ""
         command = table.find(name)

@@ -6,15 +6,16 @@ from vipmaster.debugger.sentry import Sentry
 from vipmaster.debugger.stops import Goal, Motion, Reason, Stop, depth
 from vipmaster.debugger.symbols import Symbols
 from vipmaster.debugger.timeline import Timeline
+from vipmaster.debugger.variables import here
 from vipmaster.debugger.verdicts import stop_for
-from vipmaster.vip import Fault, Phase
+from vipmaster.vip import Fault, Phase, Vip
 from vipmaster.vip.clock import frame_start
 from vipmaster.vip.files import explain
 
 # A program answers a key, or ends, within this many frames if it is going to. Until then it is
 # run a frame at a time, so that the stop comes as soon as it could.
 _ATTENTION = 120
-_KEY_WAIT = (Phase.SCAN, Phase.BEEP, Phase.HOLD)
+_JUMP, _BR = 0x1000, 0x3000  # in CHIP-8, and on the 1802
 
 
 class Forwards:
@@ -37,7 +38,7 @@ class Forwards:
     def motion(self) -> Motion:
         try:
             stop = self._waiting()
-            while not (stop := stop or self._slice() or self._waiting() or self._finished()):
+            while not (stop := stop or self._slice()):
                 yield
         except Fault as fault:
             self._timeline.after_running()
@@ -46,46 +47,57 @@ class Forwards:
         return stop
 
     def _slice(self) -> Stop | None:
-        timeline, machine, history = self._timeline, self._machine, self._history
-        until = frame_start(machine.frame + self._stride())
-        if self._goal.cycle is not None:
-            until = min(until, self._goal.cycle)
+        machine, history, goal = self._machine, self._history, self._goal
+        is_short = self._real_time or Sentry.is_slow(self._points, goal)
+        end = frame_start(machine.frame + (1 if is_short else STRIDE))
+        if goal.cycle is not None:
+            end = min(end, goal.cycle)
         if history.in_past:
-            until = min(until, history.last)
-        sentry = Sentry(machine, history, self._points, self._goal, timeline.key_tests())
-        while machine.cycles < until:
-            try:
-                timeline.before_running()
-            except ValueError as error:
-                self._hands.switch_solver(False)
-                return Stop(Reason.FAULT, f"The solver has given up: {explain(error)}")
-            sighting = sentry.run(until)
-            timeline.after_running()
-            if sighting and (sighting.changes or sighting.breakpoints):
-                return stop_for(sighting, machine, self._points, self._symbols)
-            if sighting:
-                self._arrivals_left -= 1
-                if not self._arrivals_left:
-                    return Stop(Reason.DONE)
-        is_done = self._goal.cycle is not None and machine.cycles >= self._goal.cycle
-        return Stop(Reason.DONE) if is_done else None
+            end = min(end, history.last)
+        sentry = Sentry(machine, history, self._points, goal, self._timeline.key_tests())
+        while machine.cycles < end:
+            until = min(end, frame_start(machine.frame + 1)) if self._is_attentive() else end
+            if stop := self._run(sentry, until) or self._waiting() or self._finished():
+                return stop
+        return Stop(Reason.DONE) if goal.cycle is not None and end == goal.cycle else None
 
-    def _stride(self) -> int:
-        if self._real_time or self._frames_run < _ATTENTION or self._hands.busy:
-            return 1
-        is_quiet = self._timeline.quiet_frames >= _ATTENTION
-        return STRIDE if is_quiet and not Sentry.is_slow(self._points, self._goal) else 1
+    def _run(self, sentry: Sentry, until: int) -> Stop | None:
+        try:
+            self._timeline.before_running()
+        except ValueError as error:
+            self._hands.switch_solver(False)
+            return Stop(Reason.FAULT, f"The solver has given up: {explain(error)}")
+        sighting = sentry.run(until)
+        self._timeline.after_running()
+        if sighting is None:
+            return None
+        if sighting.changes or sighting.breakpoints:
+            return stop_for(sighting, self._machine, self._points, self._symbols)
+        self._arrivals_left -= 1
+        return None if self._arrivals_left else Stop(Reason.DONE)
+
+    def _is_attentive(self) -> bool:
+        return (
+            self._timeline.quiet_frames < _ATTENTION
+            or self._frames_run < _ATTENTION
+            or self._hands.busy
+        )
 
     @property
     def _frames_run(self) -> int:
         return self._machine.frame - self._first_frame
 
+    @property
+    def _is_stepping(self) -> bool:
+        """Whether the motion counts the instructions here, and is not just passing through."""
+        goal = self._goal
+        return goal.depth is not None and not goal.addresses and depth(self._machine) <= goal.depth
+
     def _waiting(self) -> Stop | None:
-        machine, goal = self._machine, self._goal
-        if machine.phase not in _KEY_WAIT or self._history.in_past or self._hands.busy:
+        machine = self._machine
+        if machine.next_address is not None or self._hands.busy or self._history.in_past:
             return None
-        is_stepping = goal.depth is not None and depth(machine) <= goal.depth
-        if goal.cycle is not None or (self._real_time and not is_stepping):
+        if self._goal.cycle is not None or (self._real_time and not self._is_stepping):
             return None
         if machine.waiting_for_key:
             return Stop(Reason.WAITING, "The program is waiting for a key; 'keys' queues some.")
@@ -95,28 +107,27 @@ class Forwards:
 
     def _finished(self) -> Stop | None:
         """With nobody watching the screen, there is no point in running on for ever."""
-        if self._real_time or self._goal.cycle is not None or self._goal.times > 1:
+        if self._real_time or self._goal.cycle is not None or self._is_stepping:
             return None
-        if self._hands.game_over:
-            # What blinks after the end gets time to go round, as it may hold a breakpoint.
-            is_over = not self._was_over or self._frames_run >= _ATTENTION
-            if is_over and not self._minds_the_clock():
-                return Stop(Reason.FINISHED, "The game is over.")
-        elif self._jumps_to_itself() and not self._minds_the_clock():
+        # What blinks after the end gets time to go round, as it may hold a breakpoint.
+        if self._hands.game_over and (not self._was_over or self._frames_run >= _ATTENTION):
+            return Stop(Reason.FINISHED, "The game is over.")
+        if _jumps_to_itself(self._machine) and not self._time_matters():
             return Stop(Reason.FINISHED, "The program has ended: it jumps to itself.")
         return None
 
-    def _jumps_to_itself(self) -> bool:
-        machine = self._machine
-        pc = machine.pc
-        return (
-            machine.memory[pc : pc + 2] == (0x1000 | pc).to_bytes(2)
-            and machine.phase is Phase.CHIP8
-            and not (machine.delay or machine.sound or self._history.in_past)
-        )
+    def _time_matters(self) -> bool:
+        """Whether anything could yet come of staying at this instruction."""
+        machine, points = self._machine, self._points
+        expressions = [point.condition for point in points.breakpoints.get(here(machine), ())]
+        expressions += [watchpoint.expression for watchpoint in points.watchpoints]
+        reads_clock = any(expression and expression.reads_clock for expression in expressions)
+        return reads_clock or self._history.in_past or machine.delay > 0 or machine.sound > 0
 
-    def _minds_the_clock(self) -> bool:
-        """Whether time alone could yet set off a point."""
-        expressions = [point.condition for point in self._points if point.enabled]
-        expressions += [watchpoint.expression for watchpoint in self._points.watchpoints]
-        return any(expression and expression.reads_clock for expression in expressions)
+
+def _jumps_to_itself(machine: Vip) -> bool:
+    address = machine.next_address
+    if address is None:
+        return False
+    jump = _BR | address & 0xFF if machine.phase is Phase.ROUTINE else _JUMP | address
+    return machine.memory.startswith(jump.to_bytes(2), address)

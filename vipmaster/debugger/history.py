@@ -11,13 +11,15 @@ from contextlib import suppress
 from operator import attrgetter
 from typing import NamedTuple
 
-from vipmaster.vip import Fault, KeyEvent, Snapshot, Vip
+from vipmaster.vip import Fault, KeyEvent, Phase, Snapshot, Vip
 from vipmaster.vip.clock import FRAME
 from vipmaster.vip.machine import Observer
 
 STRIDE = 20  # Frames between checkpoints: an hour fits in MOST_CHECKPOINTS, at under 5 kB each.
 MOST_CHECKPOINTS = 12_000
 _SPACING = STRIDE * FRAME
+_FILLED_AT_ONCE = 16
+_APPROACH = 2 * FRAME
 _cycle_of = attrgetter("cycle")
 
 
@@ -34,6 +36,7 @@ class History:
         self._machine = machine
         self._edge: Checkpoint | None = None  # The latest moment, while the machine is elsewhere.
         self._edge_log: list[KeyEvent] = []
+        self._approach: Checkpoint | None = None
         self._edits: dict[int, Checkpoint] = {}
         self._rests: set[int] = set()
         self._marks: list[int] = []  # The cycles of the edits and the rests, in order.
@@ -67,6 +70,12 @@ class History:
     def checkpoint_before(self, cycle: int) -> int:
         return self._latest(cycle - 1).cycle
 
+    def first_checkpoint_with(self, instructions: int) -> int:
+        """The cycle of the first by which so many CHIP-8 instructions had started, or the last."""
+        kept = self._checkpoints
+        place = bisect_left(kept, instructions, key=attrgetter("snapshot.instructions"))
+        return kept[min(place, len(kept) - 1)].cycle
+
     # Writing it
 
     def record(self) -> None:
@@ -89,7 +98,7 @@ class History:
 
     def forget_after(self, cycle: int) -> None:
         """Make the machine's moment the latest. It has been on its own since `cycle`."""
-        self._edge, self._edge_log = None, []
+        self._edge, self._edge_log, self._approach = None, [], None
         del self._checkpoints[bisect_right(self._checkpoints, cycle, key=_cycle_of) :]
         while self._marks and self._marks[-1] > cycle:
             self._rests.discard(self._marks[-1])
@@ -103,6 +112,9 @@ class History:
     def _keep(self, checkpoint: Checkpoint) -> None:
         kept = self._checkpoints
         place = bisect_left(kept, checkpoint.cycle, key=_cycle_of)
+        memory = kept[place - 1].snapshot.memory
+        if checkpoint.snapshot.memory == memory:  # As all through a wait: one copy will do.
+            checkpoint = checkpoint._replace(snapshot=checkpoint.snapshot._replace(memory=memory))
         if place < len(kept) and kept[place].cycle == checkpoint.cycle:
             kept[place] = checkpoint
         else:
@@ -124,12 +136,17 @@ class History:
         start = self._latest(cycle - 1)
         if cycle - start.cycle <= 3 * _SPACING:
             return False
-        scout = Vip(self._machine.rom)
-        self.restore(scout, start.cycle)
-        for _ in range(2):
-            self._replay(scout, scout.cycles + _SPACING)
+        scout, last = Vip(self._machine.rom), cycle - _SPACING
+        self._load(scout, start)
+        for _ in range(_FILLED_AT_ONCE):
+            if scout.waiting_for_key:  # Which takes no time, however long it is.
+                self.play(scout, last)
+            else:
+                self._replay(scout, min(scout.cycles + _SPACING, last))
             self._keep(_checkpoint(scout))
-        return scout.cycles > start.cycle
+            if scout.cycles >= last or scout.phase is Phase.ROUTINE:
+                break
+        return start.cycle < scout.cycles < cycle
 
     def fill_a_gap(self) -> None:
         """Do a little towards making what was never recorded quick to reach."""
@@ -149,7 +166,14 @@ class History:
             self._edge, self._edge_log = None, []
 
     def restore(self, machine: Vip, cycle: int) -> None:
-        self._load(machine, self._latest(cycle))
+        """Whoever asks for a moment will most likely ask next for one close by: keep a way in."""
+        start, approach = self._latest(cycle), cycle - _APPROACH
+        if self._approach and start.cycle < self._approach.cycle <= cycle:
+            start = self._approach
+        self._load(machine, start)
+        if start.cycle < approach - _APPROACH:
+            self._replay(machine, approach)
+            self._approach = _checkpoint(machine)
         self._replay(machine, cycle)
 
     def play(

@@ -9,7 +9,7 @@ from vipmaster.debugger.stops import Motion, Reason, Stop, depth
 from vipmaster.vip import Fault, Phase, Vip
 from vipmaster.vip.clock import FRAME
 
-_SLICE = 5 * FRAME
+_SLICE = 10 * FRAME
 _MAIN, _KEY_WAIT = -1, -2
 _Calls = tuple[int, ...]  # The address of each routine under way, outermost first.
 
@@ -22,11 +22,11 @@ def profile(core: Core, start: int) -> Motion:
     tally = _Tally(scout)
     with suppress(Fault):
         while scout.cycles < end:
-            history.play(scout, min(end, scout.cycles + _SLICE), observer=tally.note)
+            until = end if scout.waiting_for_key else min(end, scout.cycles + _SLICE)
+            history.play(scout, until, observer=tally.note)
             history.redo_edit(scout)
             tally.note(scout)
-            if scout.next_address is not None:
-                yield
+            yield
     return Stop(Reason.REPORT, "\n".join(tally.rows(core)))
 
 

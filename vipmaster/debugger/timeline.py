@@ -13,7 +13,7 @@ from vipmaster.debugger.history import History
 from vipmaster.vip import Phase, Snapshot, Vip
 from vipmaster.vip.typist import HOLD_FRAMES, Typist
 
-_KEY_TEST = re.compile(rb"(?=[\xE0-\xEF][\x9E\xA1])")  # EX9E and EXA1
+_KEY_TEST = re.compile(rb"[\xE0-\xEF][\x9E\xA1]")  # EX9E and EXA1
 
 
 class Timeline:

@@ -11,6 +11,7 @@ from vipmaster.debugger.verdicts import number_text
 from vipmaster.octo.errors import quote
 
 _ASSIGNMENT = re.compile(r"(?:var(?:iable)?\s+(?![:=]))?(.+?)(?::=|(?<![=!<>])=(?!=))(.*)")
+_WITHOUT_A_SIGN = re.compile(r"(\S+) +([^=]+)")
 
 
 def _may_branch(command: Callable[[Core, str], str]) -> Callable[[Core, str], str]:
@@ -25,7 +26,7 @@ def _may_branch(command: Callable[[Core, str], str]) -> Callable[[Core, str], st
 
 @_may_branch
 def set_(core: Core, text: str) -> str:
-    match = _ASSIGNMENT.fullmatch(text)
+    match = _ASSIGNMENT.fullmatch(text) or _WITHOUT_A_SIGN.fullmatch(text)
     if match is None:
         raise CommandError("expected what to set, '=' and a value, as in: set v0 = 5")
     target, value = core.parse(match[1]), core.evaluate(match[2])

@@ -3,7 +3,7 @@
 from vipmaster.debugger.commands import arguments
 from vipmaster.debugger.core import Core
 from vipmaster.debugger.errors import CommandError
-from vipmaster.debugger.stops import ANY_DEPTH, Goal, Motion, Reason, Stop, depth
+from vipmaster.debugger.stops import ANY_DEPTH, Goal, Reason, Stop, depth
 from vipmaster.debugger.variables import here
 from vipmaster.vip.clock import frame_start
 from vipmaster.vip.memory import RAM_SIZE
@@ -59,7 +59,14 @@ def reverse_finish(core: Core, text: str) -> None:
 
 
 def reverse_frame(core: Core, text: str) -> None:
-    core.start(_jump(core, frame_start(core.machine.frame - arguments.count(core, text)), True))
+    """Or further, since one instruction can last for frames."""
+    departure = core.machine.cycles
+    frame = core.machine.frame - arguments.count(core, text)
+    core.seek(frame_start(frame))
+    while core.first_cycle < core.machine.cycles == departure:
+        frame -= 1
+        core.timeline.seek(frame_start(frame))
+    core.report(Stop(Reason.DONE))
 
 
 def goto(core: Core, text: str) -> None:
@@ -68,7 +75,8 @@ def goto(core: Core, text: str) -> None:
     cycle = ends[text] if text in ends else core.evaluate(text)
     if not first <= cycle <= last:
         raise CommandError(f"history runs from cycle {first} to {last}, not {cycle}")
-    core.start(_jump(core, cycle))
+    core.seek(cycle)
+    core.report(Stop(Reason.DONE))
 
 
 def undo(core: Core, text: str) -> None:
@@ -77,13 +85,13 @@ def undo(core: Core, text: str) -> None:
         raise CommandError("the machine has not moved yet")
     core.seek(core.departures.pop())
     core.departures.pop()
-    core.start(_already(Stop(Reason.DONE)))
+    core.report(Stop(Reason.DONE))
 
 
 def reset(core: Core, text: str) -> None:
     arguments.nothing(text)
     _start_afresh(core)
-    core.start(_already(Stop(Reason.START, "Back at the start, with history forgotten.")))
+    core.report(Stop(Reason.START, "Back at the start, with history forgotten."))
 
 
 def run(core: Core, text: str) -> None:
@@ -107,21 +115,3 @@ def _out_of_the_call(core: Core, text: str) -> Goal:
     if depth(core.machine) <= 0:
         raise CommandError("the program is not inside a call")
     return Goal(depth(core.machine) - 1)
-
-
-def _jump(core: Core, cycle: int, must_go_back: bool = False) -> Motion:
-    while core.timeline.history.fill_before(cycle):
-        yield
-    departure = core.machine.cycles
-    core.seek(cycle)
-    # One instruction can last for frames, and then the first pause point is where this began.
-    if must_go_back and core.first_cycle < core.machine.cycles == departure:
-        core.departures.pop()
-        core.run_backwards(Goal(ANY_DEPTH))
-        return (yield from core.take_motion() or _already(Stop(Reason.DONE)))
-    return Stop(Reason.DONE)
-
-
-def _already(stop: Stop) -> Motion:
-    yield from ()
-    return stop

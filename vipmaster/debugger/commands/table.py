@@ -11,7 +11,8 @@ from vipmaster.octo.errors import either, quote
 
 Handler = Callable[[Core, str], str | None]
 
-_NAME_AND_ARGUMENT = re.compile(r"([\w-]+|\S?)\s*(.*)", re.DOTALL)
+_NAME_AND_ARGUMENT = re.compile(r"([\w-]+|\S?)\s*(.*)")
+_OTHER_SPACE = re.compile(r"[^\S ]")
 
 
 class Command(NamedTuple):
@@ -166,7 +167,7 @@ _BY_ANY_NAME = COMMANDS | {
 
 def split(line: str) -> tuple[str, str]:
     """A command's name, and the rest. No space is needed before a `/`."""
-    match = _NAME_AND_ARGUMENT.fullmatch(line.strip())
+    match = _NAME_AND_ARGUMENT.fullmatch(_OTHER_SPACE.sub(" ", line.strip()))
     assert match
     return match[1], match[2]
 

@@ -1,5 +1,6 @@
 """The debugger in a terminal: a prompt for a person, and plain text for a pipe."""
 
+import io
 import signal
 import threading
 from collections.abc import Iterator
@@ -7,27 +8,38 @@ from contextlib import contextmanager
 from typing import TextIO
 
 from vipmaster.debugger import CommandError, Debugger, Reason, Stop
+from vipmaster.debugger.debugger import LONGEST_LINE
 
 PROMPT = "(vip) "
 
 
-def converse(debugger: Debugger, lines: Iterator[str], output: TextIO, errors: TextIO) -> None:
+def run_debugger(debugger: Debugger, keyboard: TextIO, output: TextIO, errors: TextIO) -> None:
     """Carry out each line, until `quit` or the last."""
+    is_typed = keyboard.isatty() and output.isatty()
     print(debugger.describe(Stop(Reason.START)), file=output, flush=True)
-    for line in lines:
+    for line in _typed_lines(debugger, keyboard, output) if is_typed else _piped_lines(keyboard):
         with _noting_ctrl_c() as ctrl_c:
             try:
-                answer = debugger.execute(line)
+                if answer := _carry_out(debugger, line, ctrl_c):
+                    print(answer, file=output, flush=True)
             except CommandError as error:
                 print(f"error: {error}", file=errors, flush=True)
-                continue
-            while debugger.running:
-                if stop := debugger.interrupt() if ctrl_c.is_set() else debugger.advance():
-                    answer = debugger.describe(stop)
-        if answer:
-            print(answer, file=output, flush=True)
+        if ctrl_c.is_set() and not is_typed:  # It found no motion to end, so it ends the script.
+            raise KeyboardInterrupt
         if debugger.has_quit:
             return
+
+
+def _carry_out(debugger: Debugger, line: str, ctrl_c: threading.Event) -> str:
+    answer = debugger.execute(line)
+    while debugger.running:
+        stop = debugger.advance()
+        if stop is None and ctrl_c.is_set():
+            ctrl_c.clear()
+            stop = debugger.interrupt()
+        if stop:
+            answer = debugger.describe(stop)
+    return answer
 
 
 @contextmanager
@@ -44,12 +56,18 @@ def _noting_ctrl_c() -> Iterator[threading.Event]:
         signal.signal(signal.SIGINT, before)
 
 
-def piped_lines(stream: TextIO) -> Iterator[str]:
-    for line in stream:
-        yield line.replace("\ufeff", "")
+def _piped_lines(stream: TextIO) -> Iterator[str]:
+    """Of a line that is too long, only enough is kept to have it refused."""
+    if isinstance(stream, io.TextIOWrapper):
+        stream.reconfigure(errors="replace", newline=None)
+    while line := stream.readline(LONGEST_LINE + 1):
+        rest = line
+        while rest and not rest.endswith("\n"):
+            rest = stream.readline(LONGEST_LINE)
+        yield line.removesuffix("\n").replace("\ufeff", "")
 
 
-def typed_lines(debugger: Debugger, keyboard: TextIO, output: TextIO) -> Iterator[str]:
+def _typed_lines(debugger: Debugger, keyboard: TextIO, output: TextIO) -> Iterator[str]:
     """Lines from a prompt with history and completion. Ctrl-C drops a line, and Ctrl-D ends."""
     # Imported here, so that a script's commands do not wait for it.
     from prompt_toolkit import PromptSession

@@ -1,0 +1,123 @@
+"""What the debugger costs going forwards, and how quickly it goes back through a long history.
+
+Run it with `python benchmarks/debugger.py`. Times are CPU time. Speeds are the best of five, beside
+the same machine's `run_frames` with no debugger; times to go back are the worst of fifty.
+"""
+
+import gc
+import random
+import sys
+import time
+
+from vipmaster.debugger import Debugger
+from vipmaster.game.cartridge import FOUR_DIGITS, Cartridge
+from vipmaster.game.game import Game
+from vipmaster.octo import assemble
+from vipmaster.solver import Solver
+from vipmaster.ui.debugging import attach
+from vipmaster.vip import FRAME_RATE, Vip
+
+MINUTE = 60 * FRAME_RATE
+HOUR = 60 * MINUTE
+UNREACHED = "\n: unreached  v0 := 1  v0 := 2  v0 := 3  v0 := 4  v0 := 5  v0 := 6  v0 := 7"
+
+# name: (source, frames of history). None ever waits for a key, which would cost nothing.
+PROGRAMS = {
+    "arithmetic and calls": (
+        ": mix  v1 += v0  v2 ^= v1  i := 0x800  save v2 ;\n"
+        ": main  loop  v0 := random 0xFF  mix  if v0 key then v3 += 1  again",
+        HOUR,
+    ),
+    "sprites and timers": (
+        ": main  loop  v0 := random 63  v1 := random 31  i := hex v0  sprite v0 v1 5\n"
+        "  v2 := delay  if v2 == 0 then delay := v1  again",
+        HOUR,
+    ),
+    # INC RC, GLO RC, BNZ back to the INC, SEP R4
+    "1802 machine code": (
+        ": main  loop  native count  again\n: count  0x1C 0x8C 0x3A 0x04 0xD4",
+        2 * MINUTE,
+    ),
+}
+
+
+def cpu_time(job, *arguments):
+    start = time.process_time()
+    job(*arguments)
+    return time.process_time() - start
+
+
+def debugger_for(source):
+    assembly = assemble(source + UNREACHED)
+    debugger = Debugger(Vip(assembly.rom), assembly.source_map)
+    for offset in range(0, 14, 2):
+        debugger.command(f"break unreached + {offset}")
+    return debugger
+
+
+def share_of_plain_speed(source, frames):
+    plain, debugged = [], []
+    for _ in range(5):
+        debugger = debugger_for(source)
+        plain.append(cpu_time(Vip(debugger.machine.rom).run_frames, frames))
+        debugged.append(cpu_time(debugger.command, f"frame {frames}"))
+    return min(plain) / min(debugged)
+
+
+def mastermind_share_of_plain_speed():
+    cartridge, solver = Cartridge.for_rules(FOUR_DIGITS), Solver(FOUR_DIGITS)
+    plain, debugged = [], []
+    for _ in range(5):
+        games = [Game(cartridge, seed) for seed in [*range(20)] * 2]
+        debuggers = [attach(game) for game in games[20:]]
+        for game in games:
+            game.adviser = solver.next_guess
+        for debugger in debuggers:
+            debugger.command("break erase-column")
+        plain.append(sum(cpu_time(game.run_until_idle) for game in games[:20]))
+        debugged.append(sum(cpu_time(each.command, "continue") for each in debuggers))
+    return min(plain) / min(debugged)
+
+
+def megabytes_held(history):
+    """Of everything that the history refers to, but for classes and the code behind them."""
+    seen, pending, total = set(), [history], 0
+    while pending:
+        each = pending.pop()
+        if id(each) not in seen and not callable(each):
+            seen.add(id(each))
+            total += sys.getsizeof(each)
+            pending += gc.get_referents(each)
+    return total / 1e6
+
+
+def going_back(source, frames):
+    """With a key going down or up every second."""
+    debugger, chance = debugger_for(source), random.Random(0)
+    for second in range(frames // FRAME_RATE):
+        debugger.command("release" if second % 2 else "press 5")
+        debugger.command(f"frame {FRAME_RATE}")
+    size = megabytes_held(debugger.timeline.history)
+    steps, seeks = [], []
+    for _ in range(50):
+        steps.append(cpu_time(debugger.command, "reverse-step"))
+        seeks.append(cpu_time(debugger.seek, chance.randrange(debugger.last_cycle)))
+    return max(steps), max(seeks), size
+
+
+def main():
+    print("| Program | Speed with breakpoints set | History | Its size | Step back | Seek |")
+    print("| --- | --- | --- | --- | --- | --- |")
+    for name, (source, frames) in PROGRAMS.items():
+        share = share_of_plain_speed(source, frames // 20)
+        step, seek, size = going_back(source, frames)
+        print(
+            f"| {name} | {share:.0%} of plain | {frames // MINUTE} min | {size:.1f} MB "
+            f"| {step * 1000:.1f} ms | {seek * 1000:.1f} ms |"
+        )
+    share = mastermind_share_of_plain_speed()
+    print(f"| Mastermind, played by the solver | {share:.0%} of plain | | | | |")
+
+
+if __name__ == "__main__":
+    main()

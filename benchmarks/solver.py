@@ -1,0 +1,109 @@
+"""The solver's speed and memory, beside plain numpy on one thread. Times are CPU seconds."""
+
+import os
+
+os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS="1")
+
+import multiprocessing
+import resource
+import statistics
+import sys
+import time
+from collections import Counter
+
+from solver_baseline import knuth_tree
+
+from vipmaster.solver import Rules, Solver, Turn, score
+
+FIVE, LIMIT, WINDOW = Rules(5, 8), Rules(6, 8), Rules(5, 10)
+
+# What a person may have played: little is learnt, and little symmetry is left.
+AWKWARD = {
+    FIVE: [[], ["00000"], ["01234"], ["00112"], ["00123"], ["00001", "11211"], ["01234", "10243"]],
+    WINDOW: [[], ["01234"], ["00112"], ["00001", "11211"], ["01234", "10243"]],
+    LIMIT: [[], ["012345"], ["001123"], ["000001", "112111"], ["012345", "103254"]],
+}
+
+
+def timed(function, *arguments):
+    start = time.process_time()
+    result = function(*arguments)
+    return time.process_time() - start, result
+
+
+def worst_replies(rules, guesses):
+    """These guesses, each with the reply that leaves the most candidates."""
+    turns, solver = [], Solver(rules)
+    for guess in guesses:
+        replies = Counter(score(guess, secret) for secret in solver.candidates(turns))
+        turns.append(Turn(guess, replies.most_common(1)[0][0]))
+    return turns
+
+
+def slowest_move(rules, strategies):
+    """From a cold start each time, as `vipmaster hint` has."""
+    games = [worst_replies(rules, guesses) for guesses in AWKWARD[rules]]
+    return max(
+        timed(Solver(rules, strategy).next_guess, turns)[0]
+        for strategy in strategies
+        for turns in games
+    )
+
+
+def one_game(rules, strategy):
+    solver, turns = Solver(rules, strategy), worst_replies(rules, AWKWARD[rules][2])
+    secret = solver.candidates(turns)[-1]
+    while (guess := solver.next_guess(turns)) != secret:
+        turns.append(Turn(guess, score(guess, secret)))
+
+
+def whole_tree(rules, strategy):
+    Solver(rules, strategy).tally()
+
+
+def peak_megabytes(job, *arguments):
+    job(*arguments)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+
+
+def print_memory():
+    """Each in a new process, and first, since a child's peak starts from its parent's."""
+    print("| Peak memory | MB |\n| --- | ---: |")
+    for label, *job in (
+        ("Knuth's whole tree, game 5", whole_tree, FIVE, "knuth"),
+        ("A game of `best` off its tree, game 5", one_game, FIVE, "best"),
+        ("A game of `best`, 6x8", one_game, LIMIT, "best"),
+    ):
+        with multiprocessing.get_context("spawn").Pool(1) as pool:
+            print(f"| {label} | {pool.apply(peak_megabytes, job):.0f} |")
+
+
+def print_speed():
+    baseline, tree = timed(knuth_tree, FIVE)
+    ours = min(timed(whole_tree, FIVE, "knuth")[0] for _ in range(2))
+    solver = Solver(FIVE)
+    moves = {history: timed(solver.next_guess, history) for history in tree}
+    if {history: guess for history, (_, guess) in moves.items()} != tree:
+        sys.exit("The solver and the baseline differ in their guesses.")
+    usual = statistics.median(
+        seconds for history, (seconds, _) in moves.items() if solver.count(history) > 2
+    )
+    one_step = ("knuth", "entropy")
+    print("| Solver | Seconds | Baseline's whole tree / this |\n| --- | ---: | ---: |")
+    for label, seconds in (
+        ("Plain numpy: Knuth's whole tree, game 5", baseline),
+        ("Knuth's whole tree, game 5, with identical guesses", ours),
+        ("Median move in it with three candidates or more", usual),
+        ("Slowest move of `knuth` or `entropy`, game 5", slowest_move(FIVE, one_step)),
+        ("Slowest move of `best`, game 5", slowest_move(FIVE, ["best"])),
+        ("Slowest move of the three, 5x10", slowest_move(WINDOW, [*one_step, "best"])),
+        ("Slowest move of the three, 6x8", slowest_move(LIMIT, [*one_step, "best"])),
+    ):
+        print(f"| {label} | {seconds:.3g} | {baseline / seconds:,.1f} |")
+
+
+if __name__ == "__main__":
+    print_memory()
+    print()
+    print_speed()

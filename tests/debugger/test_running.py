@@ -1,0 +1,202 @@
+import pytest
+
+from tests.debugger.programs import CALLS, ECHO, NATIVE, debug, label, say
+from vipmaster.debugger import Reason, views
+from vipmaster.debugger.symbols import Line
+
+
+@pytest.mark.parametrize(
+    "place", ["inner", "0x218", "536", "*0x218", "test.8o:17", "TEST:16", "17"]
+)
+def test_a_breakpoint_is_set_by_label_address_or_line(place):
+    debugger = debug(CALLS)
+    assert say(debugger, f"break {place}") == "Breakpoint 1: 0x218 in inner at test.8o:17"
+    assert say(debugger, "continue").startswith("Breakpoint 1\n0x218 in inner at test.8o:17\n")
+
+
+def test_a_line_of_several_instructions_stops_once():
+    debugger = debug(CALLS)
+    say(debugger, "break :8", "continue", "continue")
+    assert debugger.stop.reason is Reason.FINISHED
+
+
+def test_a_line_in_a_macro_stops_in_every_expansion():
+    debugger = debug(CALLS)
+    assert say(debugger, "break :3").endswith("test.8o:3 and 1 more")
+    lines = [say(debugger, "continue") and debugger.place.line.number for _ in range(2)]
+    assert lines == [12, 7]
+    assert debugger.place.macros == (("bump", ("test.8o", 3)),)
+
+
+def test_a_condition_picks_among_arrivals():
+    debugger = debug(CALLS)
+    say(debugger, "break inner if total > 3", "continue")
+    assert debugger.evaluate("total") == 6
+
+
+def test_a_condition_that_fails_stops_and_says_why():
+    answer = say(debug(CALLS), "break inner if 1 / v9", "continue")
+    assert answer.startswith("Breakpoint 1 (its condition failed: division by zero)")
+
+
+def test_a_condition_uses_the_aliases_of_its_own_place():
+    debugger = debug(":alias n v1 : main n := 5 : here n += 0 :alias n v2 n := 9 loop again")
+    say(debugger, "continue", "break here if n == 5", "run")
+    assert label(debugger) == "here"
+
+
+def test_points_are_listed_disabled_enabled_and_deleted():
+    debugger = debug(CALLS)
+    say(debugger, "break outer", "tbreak inner", "watch v9", "disable 1", "condition 3 v0 == 1")
+    assert say(debugger, "info breakpoints").splitlines() == [
+        "Breakpoint 1: 0x20E in outer at test.8o:12, disabled",
+        "Breakpoint 2: 0x218 in inner at test.8o:17, once",
+        "Watchpoint 3: v9 if v0 == 1",
+    ]
+    say(debugger, "continue")
+    assert label(debugger) == "inner"
+    assert say(debugger, "unwatch") == "Deleted 3."
+    assert say(debugger, "enable", "run", "breakpoints").endswith("test.8o:12, hit 1 time")
+    assert say(debugger, "clear outer") == "Deleted 1."
+
+
+def test_the_sources_own_breakpoints_and_monitors_are_used():
+    debugger = debug(
+        ": main v0 := 7 :breakpoint set-up loop again : cell 1 2\n"
+        ':monitor v0 "a:%i b:%x %b" :monitor cell 2'
+    )
+    answer = say(debugger, "continue").splitlines()
+    assert answer[0] == "Breakpoint 1: set-up"
+    assert answer[-2:] == ["  v0 = a:7 b:0x00 00000000", "  cell = 01 02"]
+
+
+def test_clicking_a_line_toggles_a_breakpoint_on_the_next_with_code():
+    debugger = debug(CALLS)
+    debugger.toggle_breakpoint(Line("test.8o", 16))
+    assert views.breakpoint_lines(debugger, "test.8o") == {17: True}
+    debugger.toggle_breakpoint(Line("test.8o", 17))
+    assert views.breakpoint_lines(debugger, "test.8o") == {}
+
+
+@pytest.mark.parametrize(
+    ("watch", "change"),
+    [
+        ("watch total", "total changed from 0 (0x0) to 1 (0x1)"),
+        ("watch total if total > 5", "total changed from 3 (0x3) to 6 (0x6)"),
+        ("watch total > 5", "total > 5 changed from 0 (0x0) to 1 (0x1)"),
+        ("watch cell + 3", "[cell + 3] changed from 0 (0x0) to 22 (0x16)"),
+        ("watch/4 cell", "4 bytes from [cell] changed from 00 00 00 00 to 00 00 00 16"),
+        ("rwatch total", "total changed from 1 (0x1) to 3 (0x3)"),
+        ("awatch cell", "[cell] is 0 (0x0)\n  accessed by 0x20A"),
+        ("watch/r v2", "v2 is 0 (0x0)\n  read by 0x20A"),
+    ],
+)
+def test_a_watchpoint_shows_the_old_and_the_new_value(watch, change):
+    assert change in say(debug(CALLS), watch, "continue")
+
+
+def test_step_enters_calls_next_passes_over_them_and_finish_leaves():
+    debugger = debug(CALLS)
+    assert say(debugger, "step 2") and label(debugger) == "outer"
+    assert say(debugger, "next 3") and debugger.evaluate("total") == 6
+    assert say(debugger, "finish") and debugger.place.line.number == 7
+
+
+def test_next_passes_over_a_recursive_call():
+    debugger = debug(
+        ": down v0 += 1 if v0 != 5 then : deeper down v1 += 1 ; : main down loop again"
+    )
+    say(debugger, "until deeper", "next")
+    assert (debugger.evaluate("v1"), len(debugger.machine.stack)) == (4, 1)
+
+
+def test_a_bare_until_leaves_a_loop():
+    debugger = debug(": main loop\nv0 += 1\nif v0 != 9 then again\n: out loop again")
+    say(debugger, "step", "until")
+    assert (label(debugger), debugger.evaluate("v0")) == ("out", 9)
+
+
+def test_frame_runs_as_the_machine_does():
+    debugger, bare = debug(CALLS), debug(CALLS).machine
+    say(debugger, "frame", "frame 300")
+    bare.run_frames(301)
+    assert debugger.machine.snapshot() == bare.snapshot()
+
+
+def test_machine_code_is_stepped_an_instruction_at_a_time_with_its_registers():
+    debugger = debug(NATIVE)
+    assert "LDI 0x05" in say(debugger, "step 2")
+    assert "PLO RC    d=05" in say(debugger, "step")
+    say(debugger, "set d = 9", "step")
+    assert "rc = 0x0009*" in say(debugger, "registers")
+    assert [place.name for place in views.backtrace(debugger)] == ["routine+3", "main+2"]
+    say(debugger, "finish")
+    assert (label(debugger), debugger.evaluate("[cell]")) == ("back", 8)
+
+
+def test_breakpoints_and_watches_work_inside_machine_code():
+    debugger = debug(NATIVE)
+    say(debugger, "break routine + 3", "watch cell", "continue")
+    assert label(debugger) == "routine+3"
+    assert "written by 0x20D in routine+5" in say(debugger, "continue")
+
+
+def test_a_step_at_a_key_wait_neither_skips_it_nor_hangs():
+    debugger = debug(ECHO)
+    assert "waiting for a key" in say(debugger, "step")
+    cycles = debugger.machine.cycles
+    for command in ("step", "next", "step 100", "continue"):
+        assert "waiting for a key" in say(debugger, command)
+    assert (debugger.machine.pc, debugger.machine.cycles) == (0x200, cycles)
+    say(debugger, "keys c", "step")
+    assert (label(debugger), debugger.evaluate("v1")) == ("got", 12)
+    say(debugger, "reverse-step")
+    assert debugger.machine.cycles == cycles
+
+
+def test_queued_keys_reach_a_program_that_only_tests_them():
+    debugger = debug(
+        ": main v0 := 5 loop loop if v0 -key then again v1 += 1 loop if v0 key then again again"
+    )
+    say(debugger, "keys 555", "frame 100")
+    assert (debugger.evaluate("v1"), debugger.machine.keys_down) == (3, frozenset())
+
+
+@pytest.mark.parametrize("program", [": main loop again", ": main native 0x202 0x30 0x02"])
+def test_continue_returns_from_a_program_that_jumps_to_itself(program):
+    assert "jumps to itself" in say(debug(program), "continue")
+
+
+def test_a_halted_program_runs_on_while_time_can_still_matter():
+    debugger = debug(": main v0 := 200 delay := v0 : halt jump halt")
+    say(debugger, "break halt if frame == 300", "continue")
+    assert debugger.machine.frame == 300
+
+
+def test_in_real_time_continue_takes_a_frame_a_slice_and_runs_through_waits():
+    debugger = debug(ECHO, real_time=True)
+    debugger.execute("continue")
+    assert [debugger.advance() for _ in range(200)] == [None] * 200
+    assert debugger.machine.frame == 200
+    debugger.toggle_breakpoint(Line("test.8o", 5))
+    debugger.type([4])
+    assert any(debugger.advance() for _ in range(20))
+    assert (label(debugger), debugger.evaluate("v1")) == ("got", 4)
+
+
+def test_an_interrupted_motion_can_be_taken_up_again():
+    debugger = debug(": main loop v0 += 1 again")
+    debugger.execute("continue")
+    debugger.advance()
+    assert debugger.interrupt().reason is Reason.INTERRUPTED
+    assert not debugger.running
+    count = debugger.machine.instructions
+    say(debugger, "step")
+    assert debugger.machine.instructions == count + 1
+
+
+def test_a_fault_stops_at_its_instruction_and_can_be_mended():
+    debugger = debug(": main v0 := 1 : bad 0xFF 0xFF : good v0 := 2 loop again")
+    assert say(debugger, "continue").startswith("Fault at 0202, opcode FFFF")
+    say(debugger, "set pc = good", "continue")
+    assert debugger.evaluate("v0") == 2

@@ -1,0 +1,60 @@
+import json
+from collections import defaultdict
+from importlib import resources
+
+import pytest
+
+from tests.solver.oracle import REFERENCE, marks, play, turns_against
+from vipmaster.solver import Rules, Solver, Turn
+from vipmaster.solver.book import search_afresh
+
+TREES = resources.files("vipmaster.solver") / "trees"
+
+
+def replayed_total(solver, book, turns, secrets):
+    """Plays the book against all these secrets at once, and checks that the solver follows it."""
+    path = " ".join(f"{exact},{misplaced}" for _, (exact, misplaced) in turns)
+    guess = book.pop(path) if len(secrets) > 2 else secrets[0]
+    if len(secrets) > 1:
+        assert solver.next_guess(turns) == guess
+    parts = defaultdict(list)
+    for secret in secrets:
+        if secret != guess:
+            parts[Turn(guess, marks(guess, secret))].append(secret)
+    later = (replayed_total(solver, book, [*turns, turn], part) for turn, part in parts.items())
+    return len(secrets) + sum(later)
+
+
+@pytest.mark.parametrize(("game", "total"), [("4x6", 5625), ("5x8", 178_000)])
+def test_a_bundled_tree_wins_against_every_secret_in_its_stated_total(game, total):
+    rules, book = Rules.parse(game), json.loads((TREES / f"{game}.json").read_text())["guesses"]
+    assert replayed_total(Solver(rules, "best"), book, [], list(rules.secrets())) == total
+    assert not book
+
+
+def test_the_search_regenerates_the_four_digit_tree():
+    assert search_afresh(Rules()) == (5625, (TREES / "4x6.json").read_text())
+
+
+@pytest.mark.parametrize("rules", [Rules(3, 6), Rules(4, 6, repeats=False)], ids=str)
+def test_with_no_tree_it_beats_every_one_step_strategy(rules):
+    totals = [
+        result["total"]
+        for result in REFERENCE["results"]
+        if (result["game"], result["repeats"]) == (str(rules), rules.repeats)
+    ]
+    assert Solver(rules, "best").tally().total < min(totals)
+
+
+def test_taking_over_off_its_tree_it_still_beats_entropy():
+    best, entropy = Solver(Rules(), "best"), Solver(Rules(), "entropy")
+    secrets = best.candidates(turns_against("1234", ["5561"]))
+    totals = [sum(len(play(one, s, ["5561"])) for s in secrets) for one in (best, entropy)]
+    assert totals[0] < totals[1]
+
+
+def test_a_search_cut_short_does_not_depend_on_earlier_ones():
+    rules, turns = Rules(5, 8), turns_against("70512", ["76543", "11207"])
+    seasoned = Solver(rules, "best")
+    seasoned.next_guess([*turns, *turns_against("70512", ["00000"])])
+    assert seasoned.next_guess(turns) == Solver(rules, "best").next_guess(turns)

@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+
+from tests.solver.oracle import marks
+from vipmaster.solver import Rules
+from vipmaster.solver.codes import CodeSpace
+from vipmaster.solver.parts import FEW_GUESSES, PartCounter
+
+# The extremes: most rows, most codes, all 64 bits in use, and a single row.
+GAMES = [Rules(18, 2), Rules(6, 8), Rules(8, 8, repeats=False), Rules(5, 8), Rules(1, 10)]
+
+
+@pytest.fixture(scope="module", params=GAMES, ids=str)
+def space(request):
+    return CodeSpace(request.param)
+
+
+def some(space, count):
+    return np.sort(np.random.default_rng(count).permutation(space.all)[:count])
+
+
+def test_codes_score_as_their_texts_do(space):
+    guesses, secrets = some(space, 20), np.append(some(space, 30), space.all[-1])
+    for guess, row in zip(space.texts(guesses), space.table(guesses, secrets), strict=True):
+        assert [space.replies[r] for r in row] == [marks(guess, s) for s in space.texts(secrets)]
+        assert (space.replies_to(guess, secrets) == row).all()
+
+
+@pytest.mark.parametrize("count", [3, 9, 17, 64, 65, 300])
+def test_part_sizes_are_the_counts_of_each_reply(space, count):
+    guesses, candidates = some(space, FEW_GUESSES + 1), some(space, count)
+    table = space.table(guesses, candidates)
+    expected = [np.bincount(row, minlength=len(space.replies)) for row in table]
+    assert np.array_equal(PartCounter(space).sizes(guesses, candidates).T, expected)
+
+
+def test_giving_up_early_drops_only_guesses_over_the_limit():
+    space = CodeSpace(Rules(5, 6))
+    counter, candidates = PartCounter(space), some(space, 150)
+    largest = counter.sizes(space.all, candidates).max(axis=0)
+    limit = int(largest.min()) + 3
+    kept = counter.maybe_within(limit, space.all, candidates)
+    assert set(np.flatnonzero(largest <= limit)) <= set(kept)
+    assert len(kept) < len(space.all) / 2

@@ -1,0 +1,60 @@
+"""vipmaster config"""
+
+import argparse
+import sys
+from pathlib import Path
+
+from vipmaster.cli.options import settings_from, warn
+from vipmaster.ui.folders import config_folder, settings_file, skins_folder
+from vipmaster.ui.settings import DEFAULTS_FILE
+from vipmaster.ui.skins import load_skin, skin_file
+from vipmaster.ui.texts import CATALOGUE, Texts
+from vipmaster.vip.files import explain, printable, write_atomically
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    job = parser.add_mutually_exclusive_group()
+    job.add_argument("--write", action="store_true", help="write the commented default settings")
+    job.add_argument("--copy-skin", metavar="NAME", help="copy a skin, to edit as my-NAME")
+    job.add_argument("--copy-texts", action="store_true", help="copy the texts, to translate")
+    parser.add_argument("--force", action="store_true", help="replace a file that is there")
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.write:
+        _copy(DEFAULTS_FILE, settings_file(), args.force)
+    elif args.copy_skin:
+        source = skin_file(args.copy_skin)
+        _copy(source, skins_folder() / f"my-{source.name}", args.force)
+        _advise(f'To use it, set skin = "my-{source.stem}" in {settings_file()}')
+    elif args.copy_texts:
+        _copy(CATALOGUE, config_folder() / CATALOGUE.name, args.force)
+        _advise(f'To use it, set texts = "{CATALOGUE.name}" in {settings_file()}')
+    else:
+        print(printable(str(settings_file())))
+        _check(args)
+    return 0
+
+
+def _copy(source: Path, target: Path, force: bool) -> None:
+    if target.exists() and not force:
+        raise ValueError(f"{target} is there already; --force replaces it")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(target, source.read_bytes())
+    print(printable(str(target)))
+
+
+def _check(args: argparse.Namespace) -> None:
+    """Report whatever in the settings, their texts and their skin would be passed over."""
+    settings = settings_from(args)
+    warn(*Texts(settings.texts).problems)
+    try:
+        load_skin(settings.skin)
+    except (OSError, ValueError) as error:
+        warn(explain(error))
+    if not settings_file().exists():
+        _advise("There is no such file yet. `vipmaster config --write` makes one.")
+
+
+def _advise(text: str) -> None:
+    print(printable(text), file=sys.stderr)

@@ -1,0 +1,66 @@
+"""vipmaster duel"""
+
+import argparse
+import json
+import sys
+from dataclasses import asdict
+
+from vipmaster.cli import launch, options
+from vipmaster.game.duel import Duel, Terms
+from vipmaster.game.table import Table
+from vipmaster.ui.opening import Opening
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    options.add_game(parser)
+    options.add_deal(parser)
+    options.add_strategy(parser)
+    launch.add_places(parser)
+    parser.add_argument("--first", choices=("you", "machine"), help="who guesses first (you)")
+    parser.add_argument("--same-code", action="store_true", help="one secret for both rounds")
+    parser.add_argument("--autoplay", action="store_true", help="the solver takes both sides")
+    options.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    table, setup = _saved_duel(args) if args.load else _new_duel(args)
+    autoplay = bool(table.duel and table.duel.terms.autoplay)
+    if args.json and autoplay:
+        with launch.session_at(args, table, live=False) as session:
+            while table.in_progress:
+                session.settle()
+                session.dismiss_summary()
+    else:
+        opening = Opening(setup, leave_after_duel=autoplay or args.json, skin=args.skin)
+        output = sys.stderr if args.json else sys.stdout
+        table = launch.wherever_possible(args, table, opening, output)
+    if args.json:
+        print(json.dumps(_result(table.duel)))
+    return 0
+
+
+def _saved_duel(args: argparse.Namespace) -> tuple[Table, None]:
+    table = launch.saved_table(args)
+    if table.duel is None:
+        raise ValueError(f"{args.load} holds no duel: open it with `vipmaster play --load`")
+    return table, None
+
+
+def _new_duel(args: argparse.Namespace) -> tuple[Table, Terms | None]:
+    """The duel that the flags describe, and its terms if the start screen should offer them."""
+    try:
+        terms = Terms(args.first or "you", args.same_code, args.autoplay, args.secret)
+    except ValueError as error:
+        args.usage_error(f"--same-code: {error}")
+    # Not the seed that --secret would choose: that would deal it to the player as well.
+    args.seed = options.fresh_seed() if args.seed is None else args.seed
+    plain = launch.table_from(args)
+    table = Table.for_duel(plain.game.cartridge, plain.strategy, terms, args.seed)
+    return table, None if args.autoplay else terms
+
+
+def _result(duel: Duel | None) -> dict[str, object]:
+    if duel is None or not duel.over:
+        raise ValueError("the duel was left before its end")
+    records = {side: asdict(duel.round_of(side).record) for side in ("you", "machine")}
+    return {"winner": duel.winner, **records}

@@ -1,0 +1,108 @@
+"""Opening a session in the window, or in the terminal where there is no display."""
+
+import argparse
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from vipmaster.cli.options import game_from, settings_from, strategy_from, warn
+from vipmaster.game import saves
+from vipmaster.game.table import Table
+from vipmaster.solver import Solver
+from vipmaster.ui.last_game import keeping_last_game
+from vipmaster.ui.logs import logging_to
+from vipmaster.ui.opening import Opening
+from vipmaster.ui.session import Session
+from vipmaster.ui.texts import Texts
+
+
+def add_places(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--terminal", action="store_true", help="play in the terminal")
+    parser.add_argument("--load", metavar="FILE", type=Path, help="resume a saved game")
+    parser.add_argument("--skin", metavar="NAME", help="the window's colours")
+
+
+def saved_table(args: argparse.Namespace) -> Table:
+    deal = (args.game, args.tries, args.seed, args.secret)
+    if args.no_repeats or any(option is not None for option in deal):
+        args.usage_error("a saved game brings its own rules and secret: give --load alone")
+    table = saves.load(args.load)
+    table.strategy = args.strategy or table.strategy
+    return table
+
+
+def table_from(args: argparse.Namespace) -> Table:
+    table = Table(game_from(args), strategy_from(args))
+    if table.game.rules:
+        Solver(table.game.rules, table.strategy)  # An unknown name is refused before any window.
+    return table
+
+
+def has_display() -> bool:
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY"))):
+        return False
+    from vipmaster.ui.window.display import can_show_a_window
+
+    return can_show_a_window()
+
+
+@contextmanager
+def session_at(args: argparse.Namespace, table: Table, live: bool) -> Iterator[Session]:
+    """A `live` session runs against the clock, with the solver thinking in the background."""
+    settings = settings_from(args)
+    texts = Texts(settings.texts)
+    with logging_to(settings.logging) as log_problems:
+        warn(*texts.problems, *log_problems)
+        session = Session(table, settings, texts, in_background=live)
+        if not live:
+            yield session
+            return
+        for problem in (*settings.problems, *texts.problems, *log_problems):
+            session.notices.queue(problem)
+        with keeping_last_game(session):
+            yield session
+        session.close()
+
+
+def in_window(args: argparse.Namespace, table: Table, opening: Opening) -> Table:
+    from vipmaster.ui.window.app import run_window
+
+    with session_at(args, table, live=True) as session:
+        run_window(session, opening)
+    return session.table
+
+
+def wherever_possible(
+    args: argparse.Namespace, table: Table, opening: Opening, output: TextIO
+) -> Table:
+    """Play in the best place there is. Gives the table as the player left it."""
+    if not args.terminal and has_display():
+        return in_window(args, table, opening)
+    if not (sys.stdin and sys.stdin.isatty() and output.isatty()) or os.getenv("TERM") == "dumb":
+        return by_lines(args, table, output)
+    from vipmaster.ui.terminal.player import run_player
+
+    with session_at(args, table, live=True) as session:
+        if not args.terminal:
+            session.notices.queue(session.texts("notice.no_display"))
+        run_player(session, opening, output)
+    return session.table
+
+
+def by_lines(args: argparse.Namespace, table: Table, output: TextIO) -> Table:
+    from vipmaster.ui.terminal.piped import play_lines
+
+    with session_at(args, table, live=False) as session:
+        play_lines(session, sys.stdin or (), output, warn)
+    return session.table
+
+
+def debug_in_window(args: argparse.Namespace) -> int | None:
+    """The exit status, or None if there is no display."""
+    if not has_display():
+        return None
+    in_window(args, table_from(args), Opening(debugger=True))
+    return 0

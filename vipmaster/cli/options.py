@@ -1,0 +1,129 @@
+"""The arguments that commands share, and what they stand for."""
+
+import argparse
+import os
+import re
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from vipmaster.game.cartridge import Cartridge
+from vipmaster.game.dealing import SEEDS, power_on, seed_that_deals
+from vipmaster.game.game import Game
+from vipmaster.solver import Rules
+from vipmaster.vip import Vip
+from vipmaster.vip.files import printable
+
+if TYPE_CHECKING:
+    from vipmaster.ui.settings import Settings
+
+_RULES_NAME = re.compile(r"[0-9]+([xX\N{MULTIPLICATION SIGN}][0-9]+)?")
+
+
+def add_game(parser: argparse.ArgumentParser, required: bool = False) -> None:
+    parser.add_argument(
+        "game",
+        metavar="GAME",
+        nargs=None if required else "?",
+        help="4, 5, rules such as 4x8, or the path of a ROM, hex file or Octo source",
+    )
+    parser.add_argument("--tries", metavar="N", type=int, help="the tries allowed (10)")
+    parser.add_argument("--no-repeats", action="store_true", help="no digit twice in the secret")
+
+
+def add_deal(parser: argparse.ArgumentParser, default_seed: int | None = None) -> None:
+    otherwise = "fresh" if default_seed is None else default_seed
+    parser.add_argument(
+        "--seed",
+        metavar="N",
+        type=whole_number(0),
+        default=default_seed,
+        help=f"fix the random source ({otherwise})",
+    )
+    parser.add_argument("--secret", metavar="CODE", help="deal this secret")
+
+
+def add_strategy(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--strategy",
+        metavar="NAME",
+        help="knuth (the default), most-parts, expected-size, entropy, consistent, best, "
+        "or a plugin's",
+    )
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def whole_number(least: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not re.fullmatch(r"[0-9]{1,30}", text) or int(text) < least:
+            raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from {least} up")
+        return int(text)
+
+    return parse
+
+
+def settings_from(args: argparse.Namespace) -> "Settings":
+    """The user's settings, read and reported on once, and only by a command that needs them."""
+    from vipmaster.ui.settings import load_settings
+
+    if "settings" not in args:
+        args.settings = load_settings()
+        warn(*args.settings.problems)
+    settings: Settings = args.settings
+    return settings
+
+
+def warn(*problems: str) -> None:
+    for problem in problems:
+        print(f"vipmaster: warning: {printable(problem)}", file=sys.stderr)
+
+
+def rules_from(args: argparse.Namespace) -> Rules:
+    if _names_a_file(args.game):
+        return cartridge_from(args).require_rules()
+    usual = settings_from(args).rules if args.game is None else Rules()
+    name = str(usual) if args.game is None else args.game
+    tries = usual.tries if args.tries is None else args.tries
+    return Rules.parse(name, tries, usual.repeats and not args.no_repeats)
+
+
+def strategy_from(args: argparse.Namespace) -> str:
+    return str(settings_from(args).strategy if args.strategy is None else args.strategy)
+
+
+def cartridge_from(args: argparse.Namespace) -> Cartridge:
+    if not _names_a_file(args.game):
+        return Cartridge.for_rules(rules_from(args))
+    cartridge = Cartridge.from_file(Path(args.game), repeats=not args.no_repeats)
+    if args.tries is not None and args.tries != cartridge.require_rules().tries:
+        raise ValueError(f"{cartridge.name} has its own number of tries, which --tries cannot set")
+    return cartridge
+
+
+def seed_from(args: argparse.Namespace, cartridge: Cartridge) -> int:
+    if args.seed is not None:
+        return int(args.seed)
+    if args.secret is not None:
+        return seed_that_deals(cartridge, args.secret)
+    return fresh_seed()
+
+
+def fresh_seed() -> int:
+    return int.from_bytes(os.urandom(8)) % SEEDS
+
+
+def machine_from(args: argparse.Namespace, cartridge: Cartridge) -> Vip:
+    return power_on(cartridge, seed_from(args, cartridge), args.secret)
+
+
+def game_from(args: argparse.Namespace) -> Game:
+    cartridge = cartridge_from(args)
+    return Game(cartridge, seed_from(args, cartridge), args.secret)
+
+
+def _names_a_file(game: str | None) -> bool:
+    return bool(game and not _RULES_NAME.fullmatch(game))

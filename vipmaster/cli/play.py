@@ -1,0 +1,20 @@
+"""vipmaster play"""
+
+import argparse
+import sys
+
+from vipmaster.cli import launch, options
+from vipmaster.ui.opening import Opening
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    options.add_game(parser)
+    options.add_deal(parser)
+    options.add_strategy(parser)
+    launch.add_places(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    table = launch.saved_table(args) if args.load else launch.table_from(args)
+    launch.wherever_possible(args, table, Opening(skin=args.skin), sys.stdout)
+    return 0

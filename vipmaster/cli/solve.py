@@ -1,0 +1,73 @@
+"""vipmaster solve"""
+
+import argparse
+import json
+import os
+import sys
+from contextlib import closing
+from dataclasses import asdict
+
+from vipmaster.cli import launch, options
+from vipmaster.cli.histogram import histogram_text
+from vipmaster.game.proof import play_every_secret
+from vipmaster.game.record import Record
+from vipmaster.game.table import Table
+from vipmaster.solver import Solver, Tally
+from vipmaster.ui.opening import Opening
+from vipmaster.ui.terminal.drawing import record_lines, screen_lines
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    options.add_game(parser)
+    options.add_deal(parser)
+    options.add_strategy(parser)
+    options.add_json(parser)
+    parser.add_argument("--headless", action="store_true", help="no window: print the game")
+    parser.add_argument("--all", action="store_true", help="play every secret on the ROM")
+    parser.add_argument(
+        "--jobs", metavar="N", type=options.whole_number(1), help="processes for --all (all cores)"
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.all and args.secret is not None:
+        args.usage_error("--all deals every secret, so it takes no --secret")
+    if args.jobs and not args.all:
+        args.usage_error("--jobs goes with --all")
+    table = launch.table_from(args)
+    rules = table.game.cartridge.require_rules()
+    table.solver_on = True
+    if args.all:
+        _solve_all(args, table)
+    elif args.json or args.headless or not launch.has_display():
+        with launch.session_at(args, table, live=False) as session:
+            session.settle()
+        record = Record.of(table.game, session.solver or Solver(rules))
+        if args.json:
+            print(json.dumps(asdict(record)))
+        else:
+            print(*screen_lines(table.game.seen, sys.stdout), sep="\n")
+            print(*record_lines(session.texts, record), sep="\n")
+    else:
+        launch.in_window(args, table, Opening())
+    return 0
+
+
+def _solve_all(args: argparse.Namespace, table: Table) -> None:
+    from rich.console import Console
+    from rich.progress import track
+
+    cartridge, console = table.game.cartridge, Console(stderr=True)
+    size, cores = cartridge.require_rules().size, _cores()
+    # More workers than cores only use memory, each with a solver of its own.
+    jobs = min(args.jobs or cores, 2 * cores)
+    with closing(play_every_secret(cartridge, table.strategy, jobs)) as games:
+        quiet = not console.is_terminal
+        tally = Tally.of(track(games, "Playing", size, console=console, disable=quiet))
+    print(json.dumps(tally.to_dict()) if args.json else histogram_text(tally))
+
+
+def _cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

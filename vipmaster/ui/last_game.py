@@ -1,0 +1,33 @@
+"""Keeping an unfinished game from one start to the next."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from vipmaster.game import saves
+from vipmaster.ui.folders import last_game_file
+from vipmaster.ui.session import Session
+from vipmaster.vip.files import explain
+
+
+@contextmanager
+def keeping_last_game(session: Session) -> Iterator[None]:
+    """Offer the game that was left last time, and keep the one that is left this time."""
+    path, offered = last_game_file(), None
+    try:
+        offered = session.left_behind = saves.load(path)
+    except (FileNotFoundError, NotADirectoryError):
+        pass
+    except (OSError, ValueError) as error:
+        session.notices.queue(explain(error))
+    try:
+        yield
+    finally:
+        try:
+            if session.table.in_progress:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                saves.save(session.table, path)
+            elif offered and not offered.in_progress:
+                path.unlink(missing_ok=True)
+        except OSError as error:
+            print(session.texts("notice.not_kept", problem=explain(error)), file=sys.stderr)

@@ -1,0 +1,36 @@
+"""Short messages that show for a while and go."""
+
+from collections import deque
+
+
+class Notices:
+    def __init__(self) -> None:
+        self._waiting: deque[str] = deque(maxlen=20)
+        self._seconds = 0.0
+
+    @property
+    def current(self) -> str:
+        return self._waiting[0] if self._waiting else ""
+
+    def say(self, text: str) -> None:
+        """Show `text` now: it answers something that the user has just done."""
+        self.clear()
+        self.queue(text)
+
+    def queue(self, text: str) -> None:
+        self._waiting.append(text)
+
+    def take(self) -> str:
+        """The current message, or nothing. The next one moves up."""
+        self._seconds = 0.0
+        return self._waiting.popleft() if self._waiting else ""
+
+    def clear(self) -> None:
+        self._waiting.clear()
+        self._seconds = 0.0
+
+    def advance(self, seconds: float) -> None:
+        if self._waiting:
+            self._seconds += seconds
+            if self._seconds > 2.5 + len(self.current) / 20:  # Time to read it.
+                self.take()

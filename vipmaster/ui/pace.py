@@ -1,0 +1,35 @@
+"""Turning the host's time into the VIP's frames."""
+
+from typing import NamedTuple
+
+from vipmaster.vip import FRAME_RATE
+
+# After a stall, such as a window being dragged, the VIP does not rush to catch up.
+LONGEST_GAP = 0.25
+
+
+class Pace(NamedTuple):
+    """How the solver plays: its pause before a key, in settings' units, and the VIP's speed."""
+
+    name: str
+    pause: float
+    speed: int
+
+
+PACES = SLOW, STEADY, BRISK, INSTANT = (
+    Pace("slow", 3, 1),
+    Pace("steady", 1, 1),
+    Pace("brisk", 0, 1),
+    Pace("instant", 0, 100),
+)
+
+
+class FrameClock:
+    """Sixty frames a second, however often it is asked."""
+
+    def __init__(self) -> None:
+        self._owed = 0.0
+
+    def frames_in(self, seconds: float) -> int:
+        frames, self._owed = divmod(self._owed + min(seconds, LONGEST_GAP) * FRAME_RATE, 1)
+        return int(frames)

@@ -1,0 +1,82 @@
+"""The screen, the pegs and a duel's summary as lines of text."""
+
+from typing import TextIO
+
+from vipmaster.game.duel import Duel
+from vipmaster.game.record import Record
+from vipmaster.ui import wording
+from vipmaster.ui.session import Session
+from vipmaster.ui.texts import Texts
+from vipmaster.vip.display import screen_text
+
+# Neither pixel lit, the upper, the lower, both.
+HALF_BLOCKS = " \N{UPPER HALF BLOCK}\N{LOWER HALF BLOCK}\N{FULL BLOCK}"
+ASCII_BLOCKS = ' "o8'
+CHART_WIDTH = 20
+
+
+def blocks_for(output: TextIO) -> str:
+    try:
+        HALF_BLOCKS.encode(output.encoding or "ascii")
+    except UnicodeError:
+        return ASCII_BLOCKS
+    return HALF_BLOCKS
+
+
+def half_block_lines(display: bytes, blocks: str) -> list[str]:
+    """Sixteen lines, with two pixels to a character so that they come out square."""
+    rows = screen_text(display).splitlines()
+    return [
+        "".join(blocks[(up == "#") + 2 * (down == "#")] for up, down in zip(*pair, strict=True))
+        for pair in zip(rows[::2], rows[1::2], strict=True)
+    ]
+
+
+def screen_lines(display: bytes, output: TextIO) -> list[str]:
+    """Half blocks for a person, and for a pipe the text that `run --screen` prints."""
+    if output.isatty() and blocks_for(output) == HALF_BLOCKS:
+        return half_block_lines(display, HALF_BLOCKS)
+    return screen_text(display).splitlines()
+
+
+def record_lines(texts: Texts, record: Record) -> list[str]:
+    lines = [
+        texts("record.guess", number=f"{number:2}", **vars(scored))
+        for number, scored in enumerate(record.guesses, 1)
+    ]
+    ending = "record.won" if record.won else "record.lost"
+    return [*lines, texts(ending, secret=record.secret, number=record.tries, seed=record.seed)]
+
+
+def summary_lines(session: Session, duel: Duel) -> list[str]:
+    texts, rules = session.texts, session.game.cartridge.require_rules()
+    rows = wording.statistics(texts, duel, rules.tries)
+    widths = [max(map(len, column)) + 3 for column in zip(*rows, strict=True)]
+    lines = [wording.verdict(texts, duel), ""]
+    lines += ["".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    if not duel.over:
+        return [*lines, "", texts(f"summary.{duel.side}_next")]
+    return [*lines, "", *_chart(texts, duel, rules.rows)] if session.settings.chart else lines
+
+
+def _chart(texts: Texts, duel: Duel, top_score: int) -> list[str]:
+    def bar(record: Record, index: int) -> str:
+        if index >= record.tries:
+            return ""
+        score = record.guesses[index].score
+        return f"{score:.1f} {'=' * round(CHART_WIDTH * score / top_score)}"
+
+    def line(first: object, cells: list[str]) -> str:
+        return f"{first:>2}  {''.join(cell.ljust(CHART_WIDTH + 6) for cell in cells)}".rstrip()
+
+    records = [round.record for round in duel.rounds]
+    longest = max(record.tries for record in records)
+    return [
+        texts("summary.chart"),
+        line("", [texts(f"side.{round.side}") for round in duel.rounds]),
+        *(line(n + 1, [bar(record, n) for record in records]) for n in range(longest)),
+    ]
+
+
+def status_line(session: Session) -> str:
+    return " - ".join(filter(None, (wording.status(session), wording.candidates(session))))

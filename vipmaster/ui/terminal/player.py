@@ -1,0 +1,159 @@
+"""The full-screen player. prompt_toolkit reads the keys, and restores the terminal on any exit."""
+
+import asyncio
+import signal
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TextIO
+
+from prompt_toolkit import Application
+from prompt_toolkit.input import Input
+from prompt_toolkit.key_binding import KeyBindings, KeyPress, KeyPressEvent
+from prompt_toolkit.keys import Keys
+from prompt_toolkit.layout import FormattedTextControl, Layout, Window
+from prompt_toolkit.output import Output, create_output
+
+from vipmaster.ui.bindings import GRID, LITERAL
+from vipmaster.ui.controls import Controls
+from vipmaster.ui.duel_setup import DuelSetup
+from vipmaster.ui.file_prompt import FilePrompt
+from vipmaster.ui.opening import Opening
+from vipmaster.ui.session import Session
+from vipmaster.ui.terminal.drawing import ASCII_BLOCKS, blocks_for, summary_lines
+from vipmaster.ui.terminal.pages import FilePage, HelpPage, Page, SetupPage, game_lines
+
+SECONDS_A_TICK = 1 / 30
+
+_KEY_NAMES = {"c-m": "enter", "c-j": "enter", "c-i": "tab", "c-h": "backspace", " ": "space"}
+
+
+def run_player(session: Session, opening: Opening, output: TextIO) -> None:
+    Player(session, opening, create_output(output), blocks_for(output)).run()
+    duel = session.table.duel
+    if duel and duel.over:
+        print(*summary_lines(session, duel), sep="\n", file=output)
+
+
+class Player:
+    def __init__(
+        self,
+        session: Session,
+        opening: Opening,
+        output: Output,
+        blocks: str,
+        keyboard: Input | None = None,
+    ) -> None:
+        self._session = session
+        self._opening = opening
+        self._blocks = blocks
+        self._controls = controls = Controls(session)
+        self._page: Page | None = None
+        self._text = ""
+        if opening.duel_setup:
+            self._page = SetupPage(controls, DuelSetup(session, opening.duel_setup))
+        self._pages: dict[str, Callable[[], Page]] = {
+            "help": lambda: HelpPage(session, lambda: output.get_size().columns),
+            "duel": lambda: SetupPage(controls, DuelSetup(session)),
+            "save": lambda: FilePage(FilePrompt(controls, saving=True)),
+            "load": lambda: FilePage(FilePrompt(controls, saving=False)),
+        }
+        self._pages["menu"] = self._pages["help"]
+        bindings = KeyBindings()
+        for key in Keys:  # Each by name, or prompt_toolkit's own editing keys would come first.
+            if key is not Keys.CPRResponse:
+                bindings.add(key, eager=True)(self._on_keys)
+        layout = Layout(Window(FormattedTextControl(lambda: self._text), always_hide_cursor=True))
+        self._app: Application[None] = Application(
+            layout, key_bindings=bindings, full_screen=True, input=keyboard, output=output
+        )
+        self._app.ttimeoutlen = 0.05  # How long Esc could still be the start of an arrow key.
+
+    def run(self) -> None:
+        self._app.run(pre_run=self._start, set_exception_handler=False)
+
+    def _start(self) -> None:
+        with suppress(NotImplementedError, RuntimeError):  # Windows, or not the main thread.
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self._leave)
+        self._app.create_background_task(self._keep_time())
+
+    async def _keep_time(self) -> None:
+        last = time.monotonic()
+        try:
+            while True:
+                now = time.monotonic()
+                self.tick(now - last)
+                last = now
+                await asyncio.sleep(SECONDS_A_TICK)
+        except Exception as error:
+            self._leave(error)
+
+    def _leave(self, error: BaseException | None = None) -> None:
+        if self._app.future and not self._app.future.done():
+            self._app.exit(exception=error) if error else self._app.exit()
+
+    def tick(self, seconds: float) -> None:
+        session = self._session
+        was_buzzing = session.buzzing
+        if self._page is None:
+            session.advance(seconds)
+        if session.buzzing and not was_buzzing and session.settings.volume:
+            self._app.output.bell()
+        if self._opening.leave_after_duel and session.duel_closed:
+            self._leave()
+        text = "\n".join(self.lines())
+        if self._blocks == ASCII_BLOCKS:
+            text = text.replace("\N{MIDDLE DOT}", "-")
+        if text != self._text:
+            self._text = text
+            self._app.invalidate()
+
+    def lines(self) -> list[str]:
+        session, size = self._session, self._app.output.get_size()
+        if self._page:
+            return self._page.lines()
+        if session.summary_due and session.table.duel:
+            return [*summary_lines(session, session.table.duel), "", session.texts("summary.keys")]
+        return game_lines(self._controls, self._blocks, size.columns, size.rows)
+
+    def _on_keys(self, event: KeyPressEvent) -> None:
+        for press in event.key_sequence:
+            pasted = press.key == Keys.BracketedPaste
+            for name in map(_name_of, map(KeyPress, press.data) if pasted else [press]):
+                self.key(name)
+
+    def key(self, name: str) -> None:
+        session, action = self._session, self._session.settings.keys.action(name.lower())
+        if name in ("ctrl+c", Keys.SIGINT.value):
+            self._leave(KeyboardInterrupt())
+        elif name == "ctrl+d" or (action == "quit" and not (self._page and len(name) == 1)):
+            self._leave()
+        elif self._page:
+            self._page = self._page.key(name)
+        elif session.summary_due and name in ("enter", "space", "escape"):
+            session.dismiss_summary()
+        elif action in self._pages:
+            self._page = self._pages[action]()
+        elif action in self._controls.actions:
+            self._controls.actions[action]()
+        elif action:
+            session.notices.say(session.texts("notice.not_in_terminal"))
+        else:
+            self._keypad(name.lower())
+
+    def _keypad(self, name: str) -> None:
+        if self._session.game.rules is None:
+            if name in GRID:
+                self._session.fingers.tap(GRID[name])
+        elif name in LITERAL:
+            self._controls.type_key(LITERAL[name])
+        elif name == "q":
+            self._leave()
+
+
+def _name_of(press: KeyPress) -> str:
+    """prompt_toolkit's name for a key, in the spelling of the settings."""
+    name = press.key.value if isinstance(press.key, Keys) else press.key
+    if name in _KEY_NAMES or len(name) == 1:
+        return _KEY_NAMES.get(name, name)
+    return name.replace("c-", "ctrl+", 1).replace("s-", "shift+", 1) if name[1] == "-" else name

@@ -1,0 +1,149 @@
+"""Drawing on the page: smooth shapes and fitted text, at any size of window."""
+
+from functools import lru_cache
+from typing import Literal
+
+import pygame
+
+from vipmaster.ui.skins import Colour, Skin
+from vipmaster.ui.window.geometry import PAGE, Box, Point
+from vipmaster.ui.window.lettering import Face, Lettering
+from vipmaster.ui.window.pointer import Pointer
+
+Align = Literal["left", "centre", "right"]
+
+ELLIPSIS = "\N{HORIZONTAL ELLIPSIS}"
+_OVERSAMPLE = 4
+_LONGEST_TEXT = 300
+
+
+class Canvas:
+    """The whole page is drawn afresh each time, and says as it goes what can be clicked."""
+
+    def __init__(self, skin: Skin) -> None:
+        self.skin = skin
+        self.pointer = Pointer()
+        self.surface = pygame.Surface((0, 0))
+        self._scale = 1.0
+        self._origin: Point = (0, 0)
+        self._lettering = Lettering()
+        self._disc = lru_cache(256)(_smooth_disc)
+
+    def begin(self, surface: pygame.Surface) -> None:
+        width, height = surface.get_size()
+        self.surface = surface
+        self._scale = max(min(width / PAGE.width, height / PAGE.height), 0.01)
+        self._origin = (
+            (width - PAGE.width * self._scale) // 2,
+            (height - PAGE.height * self._scale) // 2,
+        )
+        self.pointer.targets.clear()
+        surface.fill(self.skin.background)
+
+    def to_page(self, position: Point) -> Point:
+        (x, y), (left, top) = position, self._origin
+        return (x - left) / self._scale, (y - top) / self._scale
+
+    def to_window(self, box: Box) -> pygame.Rect:
+        left, top = self._origin
+        x, y = round(left + box.x * self._scale), round(top + box.y * self._scale)
+        right, bottom = round(left + box.right * self._scale), round(top + box.bottom * self._scale)
+        return pygame.Rect(x, y, max(right - x, 1), max(bottom - y, 1))
+
+    def fill(self, box: Box, colour: Colour, radius: float = 0) -> None:
+        rect = self.to_window(box)
+        corner = min(round(radius * self._scale), rect.width // 2, rect.height // 2)
+        pygame.draw.rect(self.surface, colour, rect.inflate(-2 * corner, 0))
+        if corner:
+            pygame.draw.rect(self.surface, colour, rect.inflate(0, -2 * corner))
+            disc = self._disc(2 * corner, colour)
+            for x, from_x in ((rect.left, 0), (rect.right - corner, corner)):
+                for y, from_y in ((rect.top, 0), (rect.bottom - corner, corner)):
+                    self.surface.blit(disc, (x, y), (from_x, from_y, corner, corner))
+
+    def disc(self, centre: Point, radius: float, colour: Colour) -> None:
+        across = 2 * max(
+            round(radius * self._scale), 1
+        )  # Even, so that nested discs share a centre.
+        x, y = self.to_window(Box(*centre, 0, 0)).topleft
+        self.surface.blit(self._disc(across, colour), (x - across // 2, y - across // 2))
+
+    def line(self, points: list[Point], colour: Colour, width: float) -> None:
+        steps = [self.to_window(Box(*point, 0, 0)).topleft for point in points]
+        if len(steps) > 1:
+            for half_pixels in range(-round(width * self._scale), round(width * self._scale) + 1):
+                shifted = [(x, y + half_pixels / 2) for x, y in steps]
+                pygame.draw.aalines(self.surface, colour, False, shifted)
+
+    def shade(self) -> None:
+        """Dim all that is drawn so far, and put it out of the pointer's reach."""
+        self.surface.fill((90, 90, 90), special_flags=pygame.BLEND_RGB_MULT)
+        self.pointer.targets.clear()
+
+    def text_width(self, text: str, size: float, face: Face = "plain") -> float:
+        return self._lettering.width(_drawable(text), face, self._pixels(size)) / self._scale
+
+    def text(
+        self,
+        text: str,
+        box: Box,
+        size: float = 16,
+        colour: Colour | None = None,
+        face: Face = "plain",
+        align: Align = "left",
+    ) -> None:
+        """One line, centred on the box's height. Prose that is too long shrinks, then is cut."""
+        text, rect, pixels = _drawable(text), self.to_window(box), self._pixels(size)
+        width = self._lettering.width(text, face, pixels)
+        if width > rect.width + 1 and face != "mono":
+            pixels = max(pixels * rect.width // width, pixels * 3 // 4)
+            width = self._lettering.width(text, face, pixels)
+        if width > rect.width + 1:
+            text = text[: max(len(text) * rect.width // width - 2, 0)] + ELLIPSIS
+        picture = self._lettering.render(text, face, pixels, colour or self.skin.text)
+        place = picture.get_rect(center=rect.center)
+        if align == "left":
+            place.left = rect.left
+        elif align == "right":
+            place.right = rect.right
+        self.surface.blit(picture, place)
+
+    def paragraph(
+        self, text: str, box: Box, size: float = 16, colour: Colour | None = None
+    ) -> float:
+        """Wrapped text, made smaller if the box needs it. Gives the height that it took."""
+        for fitted in (size, size * 0.87, size * 0.75):
+            lines, leading = self._wrap(text, box.width, fitted), fitted * 1.35
+            room = max(int(box.height / leading), 1)
+            if len(lines) <= room:
+                break
+        lines[room - 1 :] = [" ".join(lines[room - 1 :])] if len(lines) >= room else []
+        for number, line in enumerate(lines):
+            self.text(line, box.row(number * leading, leading), fitted, colour)
+        return len(lines) * leading
+
+    def _wrap(self, text: str, width: float, size: float) -> list[str]:
+        lines: list[str] = []
+        for word in text.split():
+            if lines and self.text_width(f"{lines[-1]} {word}", size) <= width:
+                lines[-1] += f" {word}"
+            else:
+                lines.append(word)
+        return lines
+
+    def _pixels(self, size: float) -> int:
+        return round(size * self._scale)
+
+
+def _drawable(text: str) -> str:
+    """SDL refuses NULs and lone surrogates, and would break a line at a line feed."""
+    text = text[:_LONGEST_TEXT]
+    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
+
+
+def _smooth_disc(across: int, colour: Colour) -> pygame.Surface:
+    size = across * _OVERSAMPLE
+    large = pygame.Surface((size, size), pygame.SRCALPHA)
+    large.fill((*colour, 0))
+    pygame.draw.circle(large, colour, (size / 2, size / 2), size / 2)
+    return pygame.transform.smoothscale(large, (across, across))

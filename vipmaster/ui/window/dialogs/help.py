@@ -1,0 +1,47 @@
+"""The rules, the two bars and the keys."""
+
+from vipmaster.ui import wording
+from vipmaster.ui.window.dialogs.base import Dialog
+from vipmaster.ui.window.geometry import Box
+from vipmaster.ui.window.play_view import draw_legend
+from vipmaster.ui.window.widgets import bar, peg
+
+
+class Help(Dialog):
+    size = (1080, 640)
+    action = "help"
+
+    @property
+    def title(self) -> str:
+        return self.texts("help.title")
+
+    def draw_body(self, box: Box) -> None:
+        rules, keys = box.columns(2, 48)
+        self._draw_rules(rules)
+        self._draw_keys(keys)
+        self.canvas.paragraph(self.texts("help.drop"), rules.row(-42, 42), 14, self.canvas.skin.dim)
+        self.footer(box, {"close": self.close})
+
+    def _draw_rules(self, box: Box) -> None:
+        canvas, texts = self.canvas, self.texts
+        canvas.paragraph(texts("help.aim"), box.row(0, 120), 17)
+        draw_legend(canvas, box.row(128, 64).rows(2, 10), self.session)
+        canvas.paragraph(f"{texts('help.marks')} {texts('help.fifth')}", box.row(210, 124), 17)
+        example = box.row(344, 84)
+        for row, label, code in zip(
+            example.rows(2), ("guide.secret", "help.guess"), ("1223", "2211"), strict=True
+        ):
+            canvas.text(texts(label), row.column(0, 70), 15, canvas.skin.dim)
+            for slot, digit in zip(row.column(74, 168).columns(4), code, strict=True):
+                peg(canvas, slot.centre, 17, digit)
+        for index, cell in enumerate(example.row(-34, 26).column(262, 138).columns(3, 6)):
+            bar(canvas, cell, broken=index == 0)
+        canvas.paragraph(texts("help.example"), box.row(434, 44), 15, canvas.skin.dim)
+
+    def _draw_keys(self, box: Box) -> None:
+        canvas, keys = self.canvas, self.session.settings.keys
+        for index, action in enumerate(wording.HELP_ACTIONS):
+            row = box.row(index * 30, 25)
+            canvas.fill(row.column(0, 72), canvas.skin.control, 6)
+            canvas.text(keys.label(action), row.column(4, 64), 14, face="bold", align="centre")
+            canvas.text(self.texts(f"help.{action}"), row.column(86, row.width - 86), 16)

@@ -1,0 +1,82 @@
+"""The summary after each round of a duel, and the chart of the whole."""
+
+from vipmaster.game.duel import Duel
+from vipmaster.ui import wording
+from vipmaster.ui.window.canvas import Canvas
+from vipmaster.ui.window.dialogs.base import Dialog
+from vipmaster.ui.window.geometry import Box, Point
+from vipmaster.ui.window.toolbar import Toolbar
+
+_TABLE_WIDTH = 470
+
+
+class Summary(Dialog):
+    def __init__(self, canvas: Canvas, toolbar: Toolbar, duel: Duel) -> None:
+        super().__init__(canvas, toolbar)
+        self.duel = duel
+        self._rules = self.session.game.cartridge.require_rules()
+        self._charted = duel.over and self.session.settings.chart
+        self.size = (1040 if self._charted else _TABLE_WIDTH + 64, 460)
+        self.focus = 1  # On the main button.
+
+    @property
+    def title(self) -> str:
+        return wording.verdict(self.texts, self.duel)
+
+    def close(self) -> None:
+        self.session.dismiss_summary()
+
+    def draw_body(self, box: Box) -> None:
+        self._draw_table(box.column(0, _TABLE_WIDTH).row(0, 252))
+        if self._charted:
+            self._draw_chart(box.column(-460, 460).row(0, 296))
+        if self.duel.over:
+            self.footer(box, {"new_duel": self.then("duel"), "close": self.close})
+        else:
+            self.canvas.text(self.texts(f"summary.{self.duel.side}_next"), box.row(268, 30), 18)
+            self.footer(box, {"save": self.toolbar.actions["save"], "next_round": self.close})
+
+    def _draw_table(self, box: Box) -> None:
+        canvas, skin = self.canvas, self.canvas.skin
+        table = wording.statistics(self.texts, self.duel, self._rules.tries)
+        for row, (label, *figures) in zip(box.rows(len(table)), table, strict=True):
+            canvas.fill(row.row(-1, 1), skin.control)
+            canvas.text(label, row.column(0, 230), 16, skin.dim)
+            width = 116 * len(figures)
+            cells = row.column(-width, width).columns(len(figures))
+            for cell, figure in zip(cells, figures, strict=True):
+                canvas.text(figure, cell, 17, face="plain" if label else "bold", align="right")
+
+    def _draw_chart(self, box: Box) -> None:
+        canvas, skin, top_score = self.canvas, self.canvas.skin, self._rules.rows
+        canvas.text(self.texts("summary.chart"), box.row(0, 36).column(0, 220), 17, face="bold")
+        plot = Box(box.x + 28, box.y + 52, box.width - 40, box.height - 84)
+        tries = max(2, *(round.record.tries for round in self.duel.rounds))
+
+        def place(index: float, score: float) -> Point:
+            across, up = index / (tries - 1), score / top_score
+            return plot.x + across * plot.width, plot.bottom - up * plot.height
+
+        for score in range(top_score + 1):
+            x, y = place(0, score)
+            canvas.fill(Box(x, y, plot.width, 1), skin.control)
+            canvas.text(str(score), Box.around((x - 22, y), 10), 13, skin.dim, align="centre")
+        for index in range(tries):
+            label = Box.around(place(index, 0), 10).moved(0, 22)
+            canvas.text(str(index + 1), label, 13, skin.dim, align="centre")
+        keys = box.row(0, 36).column(-220, 220).columns(2)
+        for round, key in zip(self.duel.rounds, keys, strict=True):
+            points = [place(n, guess.score) for n, guess in enumerate(round.record.guesses)]
+            self._draw_series(points, key, round.side)
+
+    def _draw_series(self, points: list[Point], key: Box, side: str) -> None:
+        """Dots for the player and squares for the solver, so that colour is not the only cue."""
+        canvas = self.canvas
+        colour = canvas.skin.accent if side == "you" else canvas.skin.dim
+        canvas.line(points, colour, 1)
+        for point in (*points, key.column(0, 20).centre):
+            if side == "you":
+                canvas.disc(point, 7, colour)
+            else:
+                canvas.fill(Box.around(point, 4.5), colour)
+        canvas.text(self.texts(f"side.{side}"), key.column(24, key.width - 24), 15)

@@ -1,0 +1,193 @@
+"""The peg board: the VIP's screen again, in colour, with pegs that press its keys."""
+
+import math
+import time
+from dataclasses import dataclass
+from functools import partial
+
+from vipmaster.solver import Reply, Rules
+from vipmaster.ui import wording
+from vipmaster.ui.skins import mix
+from vipmaster.ui.window.canvas import Canvas
+from vipmaster.ui.window.geometry import PAGE, Box, Point
+from vipmaster.ui.window.pointer import Target
+from vipmaster.ui.window.toolbar import Toolbar
+from vipmaster.ui.window.widgets import card, mark, peg
+
+DOUBLE_CLICK_SECONDS = 0.45
+ROW_HEIGHT = 44
+RADIUS = 17
+SLOT_PITCH = 46
+_CLICK_SLOP = 6
+
+
+@dataclass(frozen=True)
+class _Carried:
+    digit: str
+    slot: int | None  # Where it was picked up, or None for the palette.
+    start: Point
+
+
+class PegBoard:
+    def __init__(self, canvas: Canvas, toolbar: Toolbar) -> None:
+        self._canvas = canvas
+        self._toolbar = toolbar
+        self._controls = toolbar.controls
+        self._session = toolbar.controls.session
+        self._carried: _Carried | None = None
+        self._chosen: str | None = None  # Clicked once in the palette, to click into a slot.
+        self._chosen_at = -math.inf
+        self._open_slots: list[Box] = []
+        self._palette: dict[str, Point] = {}
+
+    def draw(self, box: Box, rules: Rules) -> None:
+        card(self._canvas, box)
+        inner = box.inset(14, 10)
+        self._open_slots = []
+        if self._chosen not in tuple(rules.symbols):
+            self._chosen = None
+        self._draw_secret(inner.row(0, ROW_HEIGHT), rules)
+        self._canvas.fill(inner.row(ROW_HEIGHT + 3, 1), self._canvas.skin.control)
+        for number in range(rules.tries):
+            self._draw_try(inner.row((number + 1) * ROW_HEIGHT + 7, ROW_HEIGHT), number, rules)
+        self._draw_palette(inner.row(-120, 64), rules)
+        actions = ("hint", "clear", "confirm")
+        for action, cell in zip(actions, inner.row(-48, 44).columns(3, 8), strict=True):
+            self._toolbar.button(action, cell)
+        self._draw_moving_pegs()
+
+    def _slots(self, row: Box, rules: Rules) -> list[Box]:
+        width = rules.rows * SLOT_PITCH
+        return row.column(174 - width / 2, width).columns(rules.rows)
+
+    def _draw_secret(self, row: Box, rules: Rules) -> None:
+        canvas, session = self._canvas, self._session
+        if session.table.stage == "secret":
+            self._draw_open_row(row, rules)
+        else:
+            secret = session.game.board.secret or wording.banner_secret(session)
+            for index, slot in enumerate(self._slots(row, rules)):
+                if secret:
+                    peg(canvas, slot.centre, RADIUS, secret[index])
+                else:
+                    canvas.disc(slot.centre, RADIUS, canvas.skin.control)
+                    canvas.text("?", slot, 18, canvas.skin.dim, "bold", "centre")
+        canvas.text(session.texts("guide.secret"), row.column(8, 50), 13, canvas.skin.dim)
+
+    def _draw_try(self, row: Box, number: int, rules: Rules) -> None:
+        canvas, table, board = self._canvas, self._session.table, self._session.game.board
+        unscored = self._session.game.outlook().unscored
+        guesses = [turn.guess for turn in board.turns] + list(unscored)
+        is_open = number == len(guesses) and not board.over and table.stage == "round"
+        if is_open:
+            self._draw_open_row(row, rules)
+        else:
+            for index, slot in enumerate(self._slots(row, rules)):
+                if number < len(guesses):
+                    on_its_way = number >= len(board.turns)
+                    peg(canvas, slot.centre, RADIUS, guesses[number][index], on_its_way)
+                else:
+                    canvas.disc(slot.centre, 6, canvas.skin.control)
+        ink = canvas.skin.text if is_open else canvas.skin.dim
+        canvas.text(str(number + 1), row.column(8, 24), 15, ink, "bold", "right")
+        if not is_open:
+            reply = board.turns[number].reply if number < len(board.turns) else Reply(0, 0)
+            self._draw_marks(row.column(-94, 18 * rules.rows).columns(rules.rows), reply)
+
+    def _draw_marks(self, holes: list[Box], reply: Reply) -> None:
+        for index, hole in enumerate(holes):
+            if index < reply.exact + reply.misplaced:
+                mark(self._canvas, hole.centre, index < reply.exact)
+            else:
+                self._canvas.disc(hole.centre, 3, self._canvas.skin.control)
+
+    def _draw_open_row(self, row: Box, rules: Rules) -> None:
+        canvas, skin, table = self._canvas, self._canvas.skin, self._session.table
+        canvas.fill(row, skin.control, 10)
+        slots = self._slots(row, rules)
+        for index, (slot, digit) in enumerate(zip(slots, table.pegs.slots, strict=True)):
+            aimed_at = self._carried is not None and slot.holds(canvas.pointer.position)
+            if table.players_turn and (aimed_at or index == self._controls.cursor):
+                canvas.disc(slot.centre, RADIUS + 3.5, skin.accent)
+            canvas.disc(slot.centre, RADIUS, mix(skin.panel, skin.background, 0.6))
+            if digit:
+                lifted = self._carried is not None and self._carried.slot == index
+                peg(canvas, slot.centre, RADIUS, digit, faded=lifted)
+            if table.players_turn:
+                remove = partial(self._controls.place_peg, index, None)
+                pick_up = partial(self._pick_up, digit, index)
+                target = Target(slot, None, pick_up, release=self._drop, right_click=remove)
+                canvas.pointer.add(target)
+                self._open_slots = slots
+
+    def _draw_palette(self, box: Box, rules: Rules) -> None:
+        canvas, usable = self._canvas, self._session.table.players_turn
+        pitch = min(SLOT_PITCH + 4, box.width / rules.digits)
+        cells = box.row(0, 44).centred(pitch * rules.digits, 44).columns(rules.digits)
+        for digit, cell in zip(rules.symbols, cells, strict=True):
+            self._palette[digit] = cell.centre
+            radius = min(RADIUS + 1, pitch / 2 - 3)
+            if usable and (digit == self._chosen or canvas.pointer.over(cell)):
+                canvas.disc(cell.centre, radius + 3, canvas.skin.accent)
+            peg(canvas, cell.centre, radius, digit, faded=not usable)
+            if usable:
+                pick_up = partial(self._pick_up, digit, None)
+                canvas.pointer.add(Target(cell, press=pick_up, release=self._drop))
+        advice = self._session.texts("guide.pegs")
+        canvas.text(advice, box.row(-19, 18), 13, canvas.skin.dim, align="centre")
+
+    def _draw_moving_pegs(self) -> None:
+        if (falling := self._session.hint.falling) and self._open_slots:
+            slot, digit, progress = falling
+            eased = 1 - (1 - progress) ** 3
+            (x0, y0), (x1, y1) = self._palette[digit], self._open_slots[slot].centre
+            peg(self._canvas, (x0 + (x1 - x0) * eased, y0 + (y1 - y0) * eased), RADIUS, digit)
+        if self._carried:
+            peg(self._canvas, self._canvas.pointer.position, RADIUS + 2, self._carried.digit)
+
+    def _pick_up(self, digit: str | None, slot: int | None, point: Point) -> None:
+        if digit:
+            self._carried = _Carried(digit, slot, point)
+        elif slot is not None:
+            self._click_slot(slot)
+
+    def _drop(self, point: Point) -> None:
+        carried, self._carried = self._carried, None
+        if carried is None or not PAGE.holds(point):
+            return
+        if math.dist(point, carried.start) > _CLICK_SLOP:
+            self._chosen = None
+            self._move(carried, self._slot_near(point))
+        elif carried.slot is None:
+            self._click_palette(carried.digit)
+        else:
+            self._click_slot(carried.slot)
+
+    def _slot_near(self, point: Point) -> int | None:
+        slots = (n for n, slot in enumerate(self._open_slots) if slot.inset(0, -14).holds(point))
+        return next(slots, None)
+
+    def _move(self, carried: _Carried, slot: int | None) -> None:
+        """Two pegs of the row trade places, and one that is dragged off it is taken out."""
+        if slot == carried.slot:
+            return
+        slots = dict(enumerate(self._session.table.pegs.slots))
+        if carried.slot is not None:
+            self._controls.place_peg(carried.slot, None if slot is None else slots.get(slot))
+        if slot is not None:
+            self._controls.place_peg(slot, carried.digit)
+
+    def _click_palette(self, digit: str) -> None:
+        now = time.monotonic()
+        if digit == self._chosen and now - self._chosen_at < DOUBLE_CLICK_SECONDS:
+            self._controls.fill_next(digit)
+            self._chosen = None
+        else:
+            self._chosen, self._chosen_at = digit, now
+
+    def _click_slot(self, slot: int) -> None:
+        self._chosen_at = -math.inf
+        if self._chosen:
+            self._controls.place_peg(slot, self._chosen)
+        else:
+            self._controls.cursor = slot

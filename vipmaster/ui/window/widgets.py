@@ -1,0 +1,95 @@
+"""The small things that every view is made of."""
+
+from vipmaster.ui.line_editor import LineEditor
+from vipmaster.ui.skins import BLACK, WHITE, contrast, ink_on, mix
+from vipmaster.ui.window.canvas import Canvas
+from vipmaster.ui.window.geometry import Box, Point
+from vipmaster.ui.window.pointer import Action, Target
+
+
+def card(canvas: Canvas, box: Box) -> None:
+    canvas.fill(box, canvas.skin.panel, 14)
+
+
+def button(
+    canvas: Canvas,
+    box: Box,
+    label: str,
+    action: Action | None,
+    key: str = "",
+    lit: bool = False,
+    focused: bool = False,
+    size: float = 15,
+) -> None:
+    """With no action it is greyed out. The key goes under the label if there is room."""
+    skin = canvas.skin
+    face, ink, key_ink = skin.control, skin.text, skin.dim
+    if action is None:
+        face = mix(skin.control, skin.panel, 0.55)
+        ink = key_ink = mix(skin.dim, face, 0.4)
+    else:
+        if lit:
+            face, ink, key_ink = skin.accent, ink_on(skin.accent), ink_on(skin.accent)
+        if canvas.pointer.over(box):
+            face = mix(face, ink, 0.12)
+        canvas.pointer.add(Target(box, action))
+    if focused:
+        focus_ring(canvas, box)
+    canvas.fill(box, face, 8)
+    inner = box.inset(6, 0)
+    if key and box.height >= 42:
+        middle = box.height / 2
+        canvas.text(label, inner.row(middle - 18, 20), size, ink, "bold", "centre")
+        canvas.text(key, inner.row(middle + 2, 16), 12, key_ink, align="centre")
+    elif key:
+        key_width = canvas.text_width(key, 12) + 6
+        canvas.text(label, inner.column(6, inner.width - key_width - 12), size, ink, "bold")
+        canvas.text(key, inner.column(-key_width, key_width), 12, key_ink)
+    else:
+        canvas.text(label, inner, size, ink, "bold", "centre")
+
+
+def focus_ring(canvas: Canvas, box: Box) -> None:
+    canvas.fill(box.inset(-4), canvas.skin.accent, 12)
+    canvas.fill(box.inset(-2), canvas.skin.panel, 10)
+
+
+def peg(canvas: Canvas, centre: Point, radius: float, digit: str, faded: bool = False) -> None:
+    """A peg always carries its digit, so colour is never the only cue."""
+    skin = canvas.skin
+    colour = skin.pegs[int(digit)]
+    if faded:
+        colour = mix(colour, skin.panel, 0.4)
+    rim = mix(colour, BLACK, 0.3) if contrast(colour, skin.panel) > 1.8 else skin.dim
+    canvas.disc(centre, radius, rim)
+    canvas.disc(centre, radius - 1.5, colour)
+    canvas.text(digit, Box.around(centre, radius), radius * 1.1, ink_on(colour), "bold", "centre")
+
+
+def mark(canvas: Canvas, centre: Point, exact: bool, radius: float = 7) -> None:
+    """A black peg for an exact digit, or a white one for a misplaced digit."""
+    canvas.disc(centre, radius, canvas.skin.dim)
+    canvas.disc(centre, radius - 1.2, BLACK if exact else WHITE)
+
+
+def bar(canvas: Canvas, box: Box, broken: bool) -> None:
+    """A bar as the VIP draws it, on a scrap of its screen."""
+    canvas.fill(box, canvas.skin.screen, 5)
+    for n, pixel in enumerate(box.centred(24, 6).columns(4)):
+        if not broken or n in (0, 3):
+            canvas.fill(pixel, canvas.skin.pixel)
+
+
+def text_field(canvas: Canvas, box: Box, line: LineEditor, size: float, active: bool) -> None:
+    skin, inner = canvas.skin, box.inset(10, 0)
+    canvas.fill(box, skin.accent if active else skin.control, 8)
+    canvas.fill(box.inset(1.5), skin.background, 7)
+    room = int(inner.width / max(canvas.text_width("0" * 50, size, "mono") / 50, 1)) - 1
+    first = max(line.caret - room, 0)
+    shown = line.text[first : first + room]
+    caret = canvas.text_width(line.text[first : line.caret], size, "mono")
+    if line.suggested:
+        canvas.fill(inner.column(0, caret).inset(-2, 6), skin.control, 3)
+    canvas.text(shown, inner, size, face="mono")
+    if active:
+        canvas.fill(inner.column(caret, 2).inset(0, 6), skin.accent)

@@ -31,7 +31,7 @@ class DuelSetup:
             "autoplay": (False, True),
         }
         given = vars(rules) | vars(terms) | {"strategy": session.table.strategy}
-        self._chosen = {name: given[name] for name in self.options}
+        self._chosen: dict[str, Any] = {name: given[name] for name in self.options}
 
     def available(self, name: str) -> bool:
         return name != "same_code" or self._chosen["first"] == "you"

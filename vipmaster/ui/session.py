@@ -40,6 +40,7 @@ class Session:
         self.hint = Hint(settings.animation.hint_peg, in_background)
         self.pace = STEADY if settings.animation.solver_key else INSTANT
         self.muted = False
+        self.fault = ""  # Why the machine has stopped, if it has.
         self.left_behind: Table | None = None  # An unfinished game that can be resumed.
         self.solver: Solver | None = None
         self._guesser: Thinker[str] = Thinker(in_background)

@@ -101,9 +101,11 @@ class SetupPage:
 
     def lines(self) -> list[str]:
         texts = self._controls.session.texts
+        labels = {name: texts(f"setup.{name}") for name in self._setup.options}
+        width = max(map(len, labels.values())) + 3
         choices = [
-            f"{'>' if row == self._row else ' '} {texts(f'setup.{name}'):28}{self._setup.shown(name)}"
-            for row, name in enumerate(self._setup.options)
+            f"{'>' if row == self._row else ' '} {label:{width}}{self._setup.shown(name)}"
+            for row, (name, label) in enumerate(labels.items())
         ]
         load = self._controls.session.settings.keys.label("load")
         advice = texts("setup.keys", load=load)

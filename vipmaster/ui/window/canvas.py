@@ -62,9 +62,8 @@ class Canvas:
                     self.surface.blit(disc, (x, y), (from_x, from_y, corner, corner))
 
     def disc(self, centre: Point, radius: float, colour: Colour) -> None:
-        across = 2 * max(
-            round(radius * self._scale), 1
-        )  # Even, so that nested discs share a centre.
+        # Even, so that nested discs share a centre.
+        across = 2 * max(self._pixels(radius), 1)
         x, y = self.to_window(Box(*centre, 0, 0)).topleft
         self.surface.blit(self._disc(across, colour), (x - across // 2, y - across // 2))
 

@@ -112,9 +112,9 @@ class Window:
 
     def handle(self, event: pygame.event.Event) -> None:
         table = self.session.table
-        if event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP) or self.dialog:
-            if event.type != pygame.MOUSEMOTION:
-                self.draw()  # What can be clicked, or reached with Tab, is known by drawing it.
+        is_click = event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
+        if is_click or (self.dialog and event.type == pygame.KEYDOWN):
+            self.draw()  # What can be clicked, or reached with Tab, is known by drawing it.
         self._dispatch(event)
         if self.session.table is not table:
             self._dialogs.clear()

@@ -74,7 +74,8 @@ class Console:
 
     def _complete(self, live: LiveDebugger) -> None:
         start, words = live.debugger.completions(self._line.text)
-        if len(shared := commonprefix(words)) >= len(self._line.text) - start and words:
+        shared = commonprefix(words)  # noqa: RUF071 (these are words, not paths)
+        if words and len(shared) >= len(self._line.text) - start:
             self._line.set(self._line.text[:start] + shared + " " * (len(words) == 1))
         if len(words) > 1:
             live.transcript.append("  ".join(words[:_MOST_COMPLETIONS]))

@@ -27,7 +27,7 @@ def run(args: argparse.Namespace) -> int:
     autoplay = bool(table.duel and table.duel.terms.autoplay)
     if args.json and autoplay:
         with launch.session_at(args, table, live=False) as session:
-            while table.in_progress:
+            while table.duel and not table.duel.over:
                 session.settle()
                 session.dismiss_summary()
     else:
@@ -47,7 +47,7 @@ def _saved_duel(args: argparse.Namespace) -> tuple[Table, None]:
 
 
 def _new_duel(args: argparse.Namespace) -> tuple[Table, Terms | None]:
-    """The duel that the flags describe, and its terms if the start screen should offer them."""
+    """The duel that the flags describe, or else a plain game and terms for the start screen."""
     try:
         terms = Terms(args.first or "you", args.same_code, args.autoplay, args.secret)
     except ValueError as error:
@@ -55,8 +55,10 @@ def _new_duel(args: argparse.Namespace) -> tuple[Table, Terms | None]:
     # Not the seed that --secret would choose: that would deal it to the player as well.
     args.seed = options.fresh_seed() if args.seed is None else args.seed
     plain = launch.table_from(args)
-    table = Table.for_duel(plain.game.cartridge, plain.strategy, terms, args.seed)
-    return table, None if args.autoplay else terms
+    plain.game.cartridge.require_rules()
+    if args.autoplay:
+        return Table.for_duel(plain.game.cartridge, plain.strategy, terms, args.seed), None
+    return plain, terms
 
 
 def _result(duel: Duel | None) -> dict[str, object]:

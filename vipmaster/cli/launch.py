@@ -82,7 +82,7 @@ def wherever_possible(
     if not args.terminal and has_display():
         return in_window(args, table, opening)
     if not (sys.stdin and sys.stdin.isatty() and output.isatty()) or os.getenv("TERM") == "dumb":
-        return by_lines(args, table, output)
+        return _by_lines(args, table, opening, output)
     from vipmaster.ui.terminal.player import run_player
 
     with session_at(args, table, live=True) as session:
@@ -92,10 +92,12 @@ def wherever_possible(
     return session.table
 
 
-def by_lines(args: argparse.Namespace, table: Table, output: TextIO) -> Table:
+def _by_lines(args: argparse.Namespace, table: Table, opening: Opening, output: TextIO) -> Table:
     from vipmaster.ui.terminal.piped import play_lines
 
     with session_at(args, table, live=False) as session:
+        if terms := opening.duel_setup:  # A pipe has no start screen: the flags settle it all.
+            session.start_duel(table.game.cartridge, table.strategy, terms, table.game.seed)
         play_lines(session, sys.stdin or (), output, warn)
     return session.table
 

@@ -39,9 +39,9 @@ class Table:
     @property
     def in_progress(self) -> bool:
         """Whether anything would be lost by leaving now."""
-        if self.duel:
-            return not self.duel.over
         begun = self.game.machine.key_log or self.game.typist.busy or self.pegs.loose
+        if self.duel:
+            return bool(begun or self.duel.rounds) and not self.duel.over
         return bool(begun) and not self.game.board.over
 
     @property

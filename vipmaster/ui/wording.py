@@ -9,6 +9,7 @@ HELP_ACTIONS = (
     *("new_game", "switch_game", "solver", "pace", "hint", "confirm", "previous_slot"),
     *("next_peg", "remove_peg", "duel", "pause", "mute", "save", "load", "debugger", "quit"),
 )
+_NO_FIGURE = "-"
 
 
 def title(session: Session) -> str:
@@ -96,7 +97,8 @@ def statistics(texts: Texts, duel: Duel, tries_allowed: int) -> list[tuple[str, 
     """A table with a heading, and a column for each round played."""
     labels = ("secret", "tries", "efficiency", "hints", "duration", "thinking")
     columns = [_figures(texts, round, tries_allowed) for round in duel.rounds]
-    return list(zip(("", *(texts(f"summary.{label}") for label in labels)), *columns, strict=True))
+    rows = zip(("", *(texts(f"summary.{label}") for label in labels)), *columns, strict=True)
+    return [row for row in rows if set(row[1:]) != {_NO_FIGURE}]
 
 
 def _figures(texts: Texts, round: Round, tries_allowed: int) -> tuple[str, ...]:
@@ -110,9 +112,9 @@ def _figures(texts: Texts, round: Round, tries_allowed: int) -> tuple[str, ...]:
         record.secret,
         str(record.tries) if record.won else texts("summary.failed"),
         texts("summary.percent", value=f"{100 * round.efficiency(tries_allowed):.0f}"),
-        str(effort.hints) if round.side == "you" else "-",
+        str(effort.hints) if round.side == "you" else _NO_FIGURE,
         texts("summary.minutes", minutes=minutes, seconds=f"{seconds:02}"),
-        mean if effort.thinking_seconds else "-",
+        mean if effort.thinking_seconds else _NO_FIGURE,
     )
 
 

@@ -58,6 +58,8 @@ class Toolbar:
                 return session.hint.wanted
             case "new_game":
                 return over and not session.table.in_progress
-            case "confirm" | "resume":
+            case "resume":
+                return not session.table.in_progress
+            case "confirm":
                 return True
         return action in self._switches and self._switches[action]()

@@ -23,7 +23,9 @@ def draw_registers(canvas: Canvas, box: Box, texts: Texts, debugger: Debugger) -
 
     def draw_grid(group: list[views.Register], across: int) -> None:
         for start, line in zip(range(0, len(group), across), lines, strict=False):
-            for cell, register in zip(line.columns(across, 28 // across), group[start:], strict=False):
+            for cell, register in zip(
+                line.columns(across, 28 // across), group[start:], strict=False
+            ):
                 _draw_register(canvas, cell, register, not debugger.running, in_full=across == 1)
 
     # Inside 0NNN the 1802's registers need the room that the aliases had.

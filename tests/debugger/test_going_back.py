@@ -9,15 +9,16 @@ from vipmaster.vip import Vip
 
 def test_each_step_back_is_the_exact_state_that_was_stepped_from():
     debugger = debug(EVERYTHING)
-    say(debugger, "keys 123456789ABCDEF" + "7" * 20)
+    say(debugger, "keys 717234")  # The program tests for 7, and now and then waits for any key.
     states = []
-    for _ in range(1500):
-        states.append(state(debugger)._replace(keys=0))
+    while len(debugger.machine.key_log) < 6:
+        states.append(state(debugger))
         say(debugger, "step")
-    assert len(debugger.machine.key_log) >= 4
+    assert debugger.evaluate("v5") == 1
+    assert debugger.evaluate("v6") > 0
     for expected in reversed(states):
         say(debugger, "reverse-step")
-        assert state(debugger)._replace(keys=0) == expected
+        assert state(debugger) == expected
 
 
 def test_running_forwards_again_replays_keys_and_edits():

@@ -120,15 +120,18 @@ class History:
         else:
             kept.insert(place, checkpoint)
         if len(kept) > MOST_CHECKPOINTS + len(self._edits):
-            self._thin()
+            self._thin(sparing=checkpoint)
 
-    def _thin(self) -> None:
-        """Drop every other checkpoint of the older half. Going there will take longer."""
+    def _thin(self, sparing: Checkpoint) -> None:
+        """Drop every other checkpoint of the older half. Going there will take longer.
+
+        The one just made is spared, or else filling in the older half might never get further.
+        """
         half = len(self._checkpoints) // 2
         self._checkpoints[:half] = [
             checkpoint
             for number, checkpoint in enumerate(self._checkpoints[:half])
-            if number % 2 == 0 or checkpoint.cycle in self._edits
+            if number % 2 == 0 or checkpoint is sparing or checkpoint.cycle in self._edits
         ]
 
     def fill_before(self, cycle: int) -> bool:

@@ -1,0 +1,30 @@
+"""Short ways to set a game up and to play it."""
+
+from functools import cache
+
+from vipmaster.game.cartridge import Cartridge
+from vipmaster.game.game import Game
+from vipmaster.game.table import Table
+from vipmaster.solver import Rules
+
+FOUR, FIVE = Rules(4, 6), Rules(5, 8)
+
+cartridge_for = cache(Cartridge.for_rules)
+
+
+def typed(game, keys):
+    game.type(int(key, 16) for key in keys.replace(" ", ""))
+    game.run_until_idle()
+    return game
+
+
+def game_with(secret, keys="", rules=FOUR):
+    return typed(Game(cartridge_for(rules), 0, secret), keys)
+
+
+def table_with(secret, keys="", rules=FOUR):
+    return Table(game_with(secret, keys, rules), "knuth")
+
+
+def guesses_of(game):
+    return [turn.guess for turn in game.board.turns]

@@ -1,0 +1,119 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.game.playing import FIVE, cartridge_for, guesses_of, table_with, typed
+from vipmaster.game import saves
+from vipmaster.game.cartridge import Cartridge
+from vipmaster.game.game import Game
+from vipmaster.game.proof import play_out
+from vipmaster.game.table import Table
+from vipmaster.solver import Rules, Solver
+
+VERSION_1 = Path(__file__).with_name("save-1.json")
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "ma partie sauvée.json"
+
+
+def reloaded(table, path):
+    saves.save(table, path)
+    return saves.load(path)
+
+
+@pytest.mark.parametrize("frames", range(0, 330, 23))
+def test_a_game_saved_at_any_moment_resumes_exactly(path, frames):
+    table, solver = Table(Game(cartridge_for(FIVE), 3), "knuth"), Solver(FIVE, "consistent")
+    table.game.type([7, 7, 0xF, 0, 0, 1, 2, 3, 4, 5])
+    table.game.adviser = solver.next_guess
+    for _ in range(frames):
+        table.game.run_frame()
+    resumed = reloaded(table, path)
+    assert resumed.pegs.slots == table.pegs.slots
+    first, second = (play_out(one.game, solver) for one in (table, resumed))
+    assert (first.board, first.machine.snapshot()) == (second.board, second.machine.snapshot())
+
+
+def test_loose_pegs_and_unusual_rules_are_kept(path):
+    rules = Rules(3, 9, tries=4, repeats=False)
+    table = table_with("805", "1", rules)
+    table.pegs.place(2, "8")
+    resumed = reloaded(table, path)
+    assert (resumed.game.rules, resumed.pegs.slots) == (rules, ["1", None, "8"])
+
+
+def test_any_program_can_be_saved(path):
+    table = Table(Game(Cartridge("count.ch8", bytes.fromhex("7001 1200")), 0), "knuth")
+    table.game.machine.run_frames(5)
+    assert reloaded(table, path).game.machine.snapshot() == table.game.machine.snapshot()
+
+
+def test_a_save_of_version_1_opens_whole():
+    table = saves.load(VERSION_1)
+    [round] = table.duel.rounds
+    assert (round.side, round.record.secret, round.record.tries) == ("machine", "3632", 5)
+    assert (table.strategy, table.effort.hints) == ("knuth", 1)
+    assert (guesses_of(table.game), table.pegs.slots) == (["1122"], ["3", "4", None, "6"])
+    assert typed(table.game, "F 6454").board.won
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_save_that_an_editor_has_saved_again_opens(path, encoding):
+    path.write_text("\n" + VERSION_1.read_text() + "\n\n", encoding=encoding, newline="\r\n")
+    assert saves.load(path).game.board == saves.load(VERSION_1).game.board
+
+
+@pytest.mark.parametrize("length", [1, 12, 40, 1000, 5000, -3])
+def test_a_truncated_save_is_called_that(path, length):
+    path.write_bytes(VERSION_1.read_bytes()[:length])
+    with pytest.raises(saves.SaveError, match="truncated"):
+        saves.load(path)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty"),
+        (b'{"name": "left-pad"}', "not a vipmaster saved game"),
+        (b"[1, 2]", "not a vipmaster saved game"),
+        (b"\x89PNG\r\n\x1a\n\0\0", "not a vipmaster saved game"),
+        (b"[" * 100_000, "not a vipmaster saved game"),
+        (b'{"format": "vipmaster-save", "version": 2}', "newer vipmaster"),
+        (b'{"format": "vipmaster-save", "version": 1}', "damaged: .*missing"),
+    ],
+    ids=range(7),
+)
+def test_a_foreign_or_newer_file_is_called_that(path, content, cause):
+    path.write_bytes(content)
+    with pytest.raises(saves.SaveError, match=cause):
+        saves.load(path)
+
+
+def places(document, route=()):
+    items = document.items() if isinstance(document, dict) else enumerate(document[:2])
+    for key, value in items:
+        yield *route, key
+        if isinstance(value, dict | list):
+            yield from places(value, (*route, key))
+
+
+@pytest.mark.parametrize("junk", [None, -1, 10**30, "x", [], {"9": "z"}], ids=repr)
+def test_a_spoilt_value_is_refused_or_does_no_harm(path, junk):
+    refusals = 0
+    for *route, last in places(json.loads(VERSION_1.read_text())):
+        document = holder = json.loads(VERSION_1.read_text())
+        for key in route:
+            holder = holder[key]
+        holder[last] = junk
+        path.write_text(json.dumps(document))
+        try:
+            table = saves.load(path)
+        except saves.SaveError:
+            refusals += 1
+        else:
+            for _ in range(20):
+                table.game.run_frame()
+    assert refusals > 30

@@ -1,0 +1,58 @@
+import codecs
+import errno
+import os
+
+import pytest
+
+from vipmaster.vip.files import decode_text, explain, printable, read_limited, write_atomically
+
+TEXT = "name = 'Zoë'\nnext\n"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        TEXT.encode(),
+        codecs.BOM_UTF8 + TEXT.encode(),
+        TEXT.replace("\n", "\r\n").encode(),
+        TEXT.replace("\n", "\r").encode(),
+        *(TEXT.encode(name) for name in ("cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32")),
+    ],
+)
+def test_text_reads_the_same_however_it_was_saved(data):
+    assert decode_text(data) == TEXT
+
+
+def test_a_file_past_its_limit_is_refused(tmp_path):
+    path = tmp_path / "big"
+    path.write_bytes(bytes(11))
+    assert read_limited(path, 11) == bytes(11)
+    with pytest.raises(ValueError, match="big: the file is over the limit"):
+        read_limited(path, 10)
+
+
+def test_a_full_disk_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    path = tmp_path / "kept"
+    path.write_text("old")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(OSError) as failure:
+        write_atomically(path, b"new")
+    assert explain(failure.value) == f"{path}: no space left on device"
+    assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
+
+
+@pytest.mark.skipif(os.name != "posix", reason="links and modes differ elsewhere")
+def test_writing_keeps_links_and_modes(tmp_path):
+    target, link = tmp_path / "target", tmp_path / "link"
+    target.touch(0o600)
+    link.symlink_to(target)
+    write_atomically(link, b"new")
+    assert link.is_symlink()
+    assert (target.read_text(), target.stat().st_mode & 0o777) == ("new", 0o600)
+
+
+def test_control_characters_are_spelt_out():
+    assert printable("é\x1b[2J\x9b\u202e\n") == "é\\x1b[2J\\x9b\\u202e\n"

@@ -26,14 +26,14 @@ def title(session: Session) -> str:
 def status(session: Session) -> str:
     if session.fault:
         return session.texts("status.fault")
+    if session.game.rules is None:
+        return session.texts("status.program_paused" if session.paused else "status.running")
     text = _progress(session)
     return session.texts("status.paused", status=text) if session.paused else text
 
 
 def _progress(session: Session) -> str:
     texts, table, board = session.texts, session.table, session.game.board
-    if session.game.rules is None:
-        return texts("status.running")
     if table.stage == "secret":
         return texts("status.set_secret")
     if board.over:

@@ -58,8 +58,9 @@ class CodePane:
         heading = box.inset(10, 4).row(0, 22)
         cycles = self._texts("debugger.cycles")
         canvas.text(cycles, heading.column(-_COST, _COST), 13, canvas.skin.dim, align="right")
-        other = "debugger.disassembly" if self._wants_source else "debugger.source"
-        button(canvas, heading.column(-190, 120), self._texts(other), self._switch, size=13)
+        if line:
+            other = self._texts("debugger.disassembly" if as_source else "debugger.source")
+            button(canvas, heading.column(-190, 120), other, self._switch, size=13)
         rows = self._source(line, len(lines)) if as_source and line else self._code(len(lines))
         for place, row in zip(lines, rows, strict=False):
             self._draw_row(place, row)

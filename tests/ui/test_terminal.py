@@ -1,0 +1,75 @@
+import pytest
+from prompt_toolkit.data_structures import Size
+from prompt_toolkit.input import create_pipe_input
+from prompt_toolkit.output import DummyOutput
+
+from tests.game.playing import FIVE, guesses_of
+from vipmaster.game.duel import Terms
+from vipmaster.ui.opening import Opening
+from vipmaster.ui.terminal.drawing import ASCII_BLOCKS, HALF_BLOCKS, half_block_lines
+from vipmaster.ui.terminal.player import Player
+
+
+class Terminal(DummyOutput):
+    size = Size(rows=24, columns=80)
+
+    def get_size(self):
+        return self.size
+
+
+@pytest.fixture
+def keyboard():
+    with create_pipe_input() as pipe:
+        yield pipe
+
+
+def shown_after(player, keys, seconds=0):
+    for key in keys:
+        player.key(key)
+    for _ in range(seconds * 30):
+        player.tick(1 / 30)
+    return "\n".join(player.lines())
+
+
+def test_two_pixels_make_a_character():
+    display = bytes([0b10100000, *[0] * 7, 0b01100000, *[0] * 247])
+    assert [line[:4] for line in half_block_lines(display, HALF_BLOCKS)[:2]] == ["▀▄█ ", "    "]
+
+
+def test_keys_reach_the_game_and_end_of_input_leaves(seat, keyboard):
+    session = seat()
+    keyboard.send_text("\t01\x7f23\x04")
+    Player(session, Opening(), Terminal(), HALF_BLOCKS, keyboard).run()
+    session.settle()
+    assert (session.game.rules, session.game.board.typed) == (FIVE, "23")
+
+
+def test_ctrl_c_interrupts(seat, keyboard):
+    keyboard.send_text("\x03")
+    with pytest.raises(KeyboardInterrupt):
+        Player(seat(), Opening(), Terminal(), HALF_BLOCKS, keyboard).run()
+
+
+def test_the_controls_are_the_windows(seat, keyboard):
+    player = Player(session := seat(), Opening(), Terminal(), ASCII_BLOCKS, keyboard)
+    assert "256 candidates" in shown_after(player, "1122", 2)
+    assert "[ 1  3  4  4 ]" in shown_after(player, "h", 1)
+    assert "The VIP has hidden a code" in shown_after(player, ["enter", "?"])
+    assert "The solver cracked 3632" in shown_after(player, ["escape", "space"], 10)
+    assert guesses_of(session.game)[:2] == ["1122", "1344"]
+
+
+def test_a_whole_duel(seat, keyboard):
+    player = Player(seat(), Opening(Terms("machine")), Terminal(), HALF_BLOCKS, keyboard)
+    assert "The solver is looking for 1122" in shown_after(player, ["enter", *"1122", "enter"], 1)
+    assert "Now it is your turn" in shown_after(player, [], 5)
+    page = shown_after(player, ["enter", *"1111" * 10], 15)
+    assert all(text in page for text in ("The solver wins", "not cracked", "90%", "Score by try"))
+
+
+def test_a_tiny_terminal_says_what_it_needs(seat, keyboard):
+    terminal = Terminal()
+    terminal.size = Size(rows=10, columns=40)
+    page = shown_after(Player(seat(), Opening(), terminal, HALF_BLOCKS, keyboard), "12", 1)
+    assert "needs 64 columns and 17 lines" in page.replace("\n", " ")
+    assert max(map(len, page.splitlines())) <= 40

@@ -1,0 +1,179 @@
+import itertools
+
+import numpy as np
+import pygame
+import pytest
+
+from tests.game.playing import FIVE, guesses_of
+from tests.ui.user import User
+from vipmaster.game.cartridge import Cartridge
+from vipmaster.game.duel import Terms
+from vipmaster.game.game import Game
+from vipmaster.game.table import Table
+from vipmaster.ui.folders import saves_folder
+from vipmaster.ui.skins import load_skin
+from vipmaster.ui.window.buzzer import Buzzer
+from vipmaster.ui.window.display import can_show_a_window
+from vipmaster.ui.window.lettering import Lettering
+
+PALETTE = {digit: (872 + 50 * int(digit), 590) for digit in "123456"}
+FIRST_ROW = [(956 + 46 * slot, 147) for slot in range(4)]
+
+
+def program(code):
+    return Table(Game(Cartridge("test.ch8", bytes.fromhex(code)), 0), "knuth")
+
+
+def test_the_keyboard_is_literal_in_a_mastermind(user):
+    user.press("6", "f", "5", "backspace", "1", "1")
+    user.press("2", place="kp_2")
+    user.press("é", place="2")  # AZERTY
+    user.wait(3)
+    assert guesses_of(user.session.game) == ["1122"]
+    assert user.sees("Try 2 of 10")
+    assert user.sees("256 candidates")
+
+
+def test_the_drawn_keypad_can_be_clicked_and_lights_up(user, screen):
+    x, y = user.where("F")
+    user.click("F")
+    user.wait(0.06)
+    user.window.draw()
+    assert screen.get_at((x - 14, y))[:3] == user.window.canvas.skin.accent
+    assert user.window.buzzing
+    user.press("m")
+    assert not user.window.buzzing
+
+
+def test_other_programs_get_live_keys_by_their_place(screen, seat):
+    user = User(seat(program("1200")))
+    user.key(pygame.KEYDOWN, "a", place="q")
+    user.key(pygame.KEYDOWN, "v")
+    user.wait(1)
+    assert user.session.game.machine.keys_down == {0x4, 0xF}
+    user.event(pygame.WINDOWFOCUSLOST)
+    user.wait(0.1)
+    assert user.session.game.machine.keys_down == set()
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (800, 600), (1933, 911), (330, 200)])
+def test_the_display_is_crisp_at_any_size(screen, seat, size):
+    surface = pygame.display.set_mode(size)
+    user = User(seat(program("A208 D012 1204 0000 AA55")), skin="default")
+    user.wait(0.2)
+    user.window.draw()
+    lit = (pygame.surfarray.array3d(surface) == user.window.canvas.skin.pixel).all(axis=2)
+    xs, ys = np.nonzero(lit)
+    checkers = lit[xs.min() : xs.max() + 1, ys.min() : ys.max() + 1]
+    scale = checkers.shape[1] // 2
+    expected = np.kron([[1, 0], [0, 1]] * 4, np.ones((scale, scale)))
+    assert checkers.tolist() == expected.tolist()
+
+
+def test_the_controls_work_by_key_and_by_button(user):
+    user.press("tab")
+    user.click("Solver", "Pace: steady", "Pace: brisk")
+    user.session.close()
+    user.wait(1)
+    assert (user.session.game.rules, user.sees("The solver cracked")) == (FIVE, True)
+    user.press("n", "p")
+    user.wait(1)
+    assert (user.session.game.machine.frame, user.sees("Paused")) == (0, True)
+    user.click("Help")
+    assert user.sees("right digit, wrong place")
+    user.event(pygame.QUIT)
+    assert not user.window.open
+
+
+def test_pegs_are_dragged_in_any_order_or_double_clicked(user):
+    user.drag(PALETTE["2"], FIRST_ROW[3])
+    user.drag(PALETTE["6"], FIRST_ROW[1])
+    user.click(PALETTE["3"], PALETTE["3"], "Confirm")
+    assert (user.session.table.pegs.slots, user.session.game.busy) == (["3", "6", None, "2"], False)
+    user.click(PALETTE["3"], PALETTE["3"], "Confirm")
+    user.wait(2)
+    assert user.sees("You cracked 3632 on try 1")
+
+
+def test_pegs_work_from_the_keyboard(user):
+    user.press("up", "up", "left", "down", "left", "up", "delete")
+    assert user.session.table.pegs.slots == ["2", None, None, "6"]
+
+
+def test_a_whole_duel_with_the_mouse(screen, seat):
+    user = User(seat(), duel_setup=Terms("machine"))
+    user.click("Start")
+    for digit in "3632":
+        user.click(PALETTE[digit], PALETTE[digit])
+    user.click("Confirm")
+    user.wait(1)
+    assert user.sees("The solver is looking for 3632")
+    user.wait(15)
+    user.click("Next round")
+    while not user.session.game.board.over:
+        user.wait(1)
+        user.click("Hint")
+        user.wait(1)
+        user.click("Confirm")
+        user.wait(2)
+    user.wait(2)
+    yours = user.session.table.duel.round_of("you")
+    assert yours.effort.hints == yours.record.tries
+    assert all(map(user.sees, ("Score by try", "Efficiency", "50%", "Solver's mean time a guess")))
+
+
+def test_impossible_rules_cannot_start_a_duel(user):
+    user.press("u", "right", "down", "left", "left", "left", "down", "down", "right", "enter")
+    assert user.sees("3 digits cannot fill the rows without repeats")
+    assert user.session.table.duel is None
+
+
+def test_save_and_load_from_the_menu(user):
+    user.press(*"112234", "escape")
+    user.click("Save")
+    user.type("été 1")
+    user.press("tab", "ctrl+o", "enter")
+    user.wait(3)
+    assert [path.name for path in saves_folder().iterdir()] == ["été 1.json"]
+    assert (guesses_of(user.session.game), user.session.game.board.typed) == (["1122"], "34")
+
+
+def test_a_dropped_file_is_loaded_and_a_bad_one_leaves_the_game_alone(user, tmp_path):
+    (tmp_path / "cut.json").write_text('{"format": "vipmaster-save", "vers')
+    (tmp_path / "fault.8o").write_text(": main return")
+    table = user.session.table
+    user.event(pygame.DROPFILE, file=str(tmp_path / "cut.json"))
+    assert (user.sees("truncated"), user.session.table) == (True, table)
+    user.event(pygame.DROPFILE, file=str(tmp_path / "fault.8o"))
+    user.wait(1)
+    assert user.sees("The program has stopped")
+
+
+def test_skins_change_while_playing_and_a_missing_one_falls_back(screen, seat):
+    user = User(seat(settings="window.skin = 'nowhere'"))
+    assert (user.sees("unknown skin 'nowhere'"), user.window.canvas.skin.name) == (True, "default")
+    for _ in range(3):
+        user.press("k")
+    user.window.draw()
+    assert screen.get_at((2, 2))[:3] == load_skin("candy").background
+
+
+def test_accented_greek_and_cyrillic_letters_have_shapes_of_their_own(screen):
+    lettering = Lettering()
+    for face in ("plain", "bold", "mono"):
+        pictures = (lettering.render(char, face, 20, (1, 1, 1)) for char in "eéőλάжЯї\uffff")
+        shapes = [pygame.image.tobytes(picture, "RGBA") for picture in pictures]
+        assert all(one != other for one, other in itertools.combinations(shapes, 2))
+
+
+def test_an_unseen_driver_is_no_display():
+    assert not can_show_a_window()
+
+
+@pytest.mark.parametrize(("driver", "available"), [("dummy", True), ("none-such", False)])
+def test_the_buzzer_sounds_if_there_is_a_device(screen, monkeypatch, driver, available):
+    monkeypatch.setenv("SDL_AUDIODRIVER", driver)
+    buzzer = Buzzer(40)
+    buzzer.sound(True)
+    sounding = bool(pygame.mixer.get_init() and pygame.mixer.get_busy())
+    assert (buzzer.available, sounding) == (available, available)

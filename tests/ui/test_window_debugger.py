@@ -1,0 +1,57 @@
+from tests.game.playing import guesses_of
+
+
+def command(user, text):
+    user.press("enter")
+    user.type(text)
+    user.press("escape")
+
+
+def stopped_at_a_bar(user):
+    user.press("f12")
+    command(user, "break draw-bar")
+    user.press(*"1122")
+    user.wait(2)
+    return user.session.game.machine
+
+
+def test_it_opens_and_closes_beside_the_running_game(user):
+    game = user.session.game
+    user.press("1", "1", "f12", "2", "2")
+    user.wait(2)
+    assert all(map(user.sees, ("mastermind.8o", "digit := key", "misplaced", "read-guess")))
+    user.press("f12")
+    assert (user.session.game, guesses_of(game), user.sees("Registers")) == (game, ["1122"], False)
+
+
+def test_steps_go_forwards_and_back_by_key_and_by_button(user):
+    machine = stopped_at_a_bar(user)
+    here = machine.snapshot()
+    assert user.session.paused
+    user.press("f7", "f7")
+    user.wait(0.2)
+    assert machine.cycles > here.cycles
+    user.press("shift+f7")
+    user.wait(0.2)
+    user.click("Back")
+    user.wait(0.2)
+    assert (machine.snapshot(), user.sees("in the past")) == (here, True)
+
+
+def test_a_click_beside_a_line_breaks_there_even_once_the_page_is_closed(user):
+    user.press("f12")
+    _, y = user.where("if digit == ERASE-KEY then erase-column")
+    user.click((398, y))
+    user.press("f12", "5")
+    user.wait(1)
+    assert (user.session.paused, user.sees("Registers")) == (True, True)
+    assert user.session.game.machine.v[5] == 5
+
+
+def test_the_timeline_drags_back_through_the_game(user):
+    machine = stopped_at_a_bar(user)
+    here = machine.snapshot()
+    user.drag((950, 507), (380, 507))
+    assert (machine.cycles, user.session.game.board.typed) == (0, "")
+    user.drag((380, 507), (1000, 507))
+    assert machine.snapshot() == here

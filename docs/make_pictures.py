@@ -1,0 +1,122 @@
+"""Draws the pictures in docs/images with the real window. It needs no display.
+
+pip install -e ".[dev]" && python docs/make_pictures.py
+"""
+
+import os
+import tempfile
+from pathlib import Path
+
+os.environ["SDL_VIDEODRIVER"] = "dummy"
+
+import pygame
+from PIL import Image
+
+from vipmaster.game.cartridge import FIVE_DIGITS, FOUR_DIGITS, Cartridge
+from vipmaster.game.duel import Terms
+from vipmaster.game.game import Game
+from vipmaster.game.table import Table
+from vipmaster.ui.opening import Opening
+from vipmaster.ui.session import Session
+from vipmaster.ui.settings import load_settings
+from vipmaster.ui.skins import skin_files
+from vipmaster.ui.texts import Texts
+from vipmaster.ui.window.display import open_window
+from vipmaster.ui.window.window import Window
+
+IMAGES = Path(__file__).with_name("images")
+FRAME_SECONDS = 0.05
+
+
+def window_at(rules, secret, size=(1280, 720), **opening):
+    pygame.display.set_mode(size)
+    table = Table(Game(Cartridge.for_rules(rules), 0, secret), "knuth")
+    return Window(Session(table, load_settings(), Texts(), in_background=False), Opening(**opening))
+
+
+def wait(window, seconds):
+    for _ in range(round(seconds / FRAME_SECONDS)):
+        window.advance(FRAME_SECONDS)
+
+
+def play(window, keys):
+    for key in keys.replace(" ", ""):
+        window.controls.type_key(int(key))
+    wait(window, 1 + 0.5 * len(keys))
+
+
+def picture(window):
+    window.draw()
+    surface = pygame.display.get_surface()
+    return Image.frombytes("RGB", surface.get_size(), pygame.image.tobytes(surface, "RGB"))
+
+
+def save(image, name):
+    image.save(IMAGES / name, optimize=True)
+
+
+def solver():
+    window, frames = window_at(FOUR_DIGITS, "3632", (960, 540)), []
+    wait(window, 1)
+    window.controls.toggle_solver()
+    while not window.session.game.board.over:
+        frames.append(picture(window))
+        wait(window, FRAME_SECONDS)
+    for _ in range(60):
+        frames.append(picture(window))
+        wait(window, FRAME_SECONDS)
+    # One palette for all, so that each frame is stored as its difference from the last.
+    sample = Image.new("RGB", (960, 1080))
+    sample.paste(frames[-1])
+    sample.paste(frames[20], (0, 540))
+    palette = sample.quantize(method=Image.Quantize.FASTOCTREE)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    duration = 1000 * FRAME_SECONDS
+    first.save(IMAGES / "solver.gif", save_all=True, append_images=rest, duration=duration, loop=0)
+
+
+def five_digits():
+    window = window_at(FIVE_DIGITS, "70512")
+    play(window, "00123 45677 51706 07251 72")
+    window.controls.place_peg(4, "2")
+    save(picture(window), "play.png")
+
+
+def duel():
+    window = window_at(FOUR_DIGITS, None)
+    terms = Terms(same_code=True, secret="3632")
+    window.session.start_duel(Cartridge.for_rules(FOUR_DIGITS), "knuth", terms)
+    play(window, "1234 5531 3662 3632")
+    window.session.dismiss_summary()
+    wait(window, 20)
+    save(picture(window), "duel.png")
+
+
+def debugger():
+    window = window_at(FOUR_DIGITS, "1223", debugger=True)
+    for command in ("keys 1134 2211", "break count-misplaced if x == 6", "continue"):
+        window.debugger.live.execute(command)
+    wait(window, 4)
+    for command in ("watch misplaced", "continue", "continue", "reverse-step"):
+        window.debugger.live.execute(command)
+        wait(window, 0.5)
+    save(picture(window), "debugger.png")
+
+
+def skins():
+    width, height, across = 320, 180, 5
+    sheet = Image.new("RGB", (across * width, 2 * height))
+    for number, name in enumerate(skin_files()):
+        window = window_at(FOUR_DIGITS, "3632", skin=name)
+        play(window, "1122 1344 3526 14")
+        small = picture(window).resize((width, height), Image.Resampling.LANCZOS)
+        sheet.paste(small, (number % across * width, number // across * height))
+    save(sheet, "skins.png")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["VIPMASTER_HOME"] = home  # The default settings, whoever runs this.
+        open_window("vipmaster", pygame.Surface((1, 1)))
+        for draw in (solver, five_digits, duel, debugger, skins):
+            draw()

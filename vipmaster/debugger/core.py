@@ -86,11 +86,11 @@ class Core:
     def running(self) -> bool:
         return self._motion is not None
 
-    def run_forwards(self, goal: Goal) -> None:
+    def run_forwards(self, goal: Goal, may_stay: bool = False) -> None:
+        """A breakpoint where the machine stands is passed, unless the motion `may_stay` for it."""
         self._depart()
-        self.start(
-            Forwards(self.timeline, self.points, self.symbols, goal, self.real_time).motion()
-        )
+        forwards = Forwards(self.timeline, self.points, self.symbols, goal, self.real_time)
+        self.start(forwards.motion(may_stay))
 
     def run_backwards(self, goal: Goal) -> None:
         self._depart()

@@ -6,11 +6,16 @@ from vipmaster.octo.errors import quote, suggestion
 from vipmaster.vip.files import printable
 
 
+def one_line(text: str) -> str:
+    """Safe to show, even where a file's name has a line break in it."""
+    return printable(text).replace("\n", "\\n")
+
+
 class CommandError(ValueError):
     """One line, safe to show. Nothing has changed, and the debugger carries on."""
 
     def __init__(self, message: str) -> None:
-        super().__init__(printable(message))
+        super().__init__(one_line(message))
 
 
 def unknown(kind: str, name: str, known: Iterable[str], otherwise: str = "") -> CommandError:

@@ -35,7 +35,10 @@ class Forwards:
         self._first_frame = self._machine.frame
         self._was_over = self._hands.game_over
 
-    def motion(self) -> Motion:
+    def motion(self, may_stay: bool) -> Motion:
+        machine, points = self._machine, self._points
+        if may_stay and (sighting := Sentry(machine, self._history, points, self._goal).look()):
+            return stop_for(sighting, machine, points, self._symbols)
         try:
             stop = self._waiting()
             while not (stop := stop or self._slice()):
@@ -55,9 +58,11 @@ class Forwards:
         if history.in_past:
             end = min(end, history.last)
         sentry = Sentry(machine, history, self._points, goal, self._timeline.key_tests())
+        is_attentive = False
         while machine.cycles < end:
-            until = min(end, frame_start(machine.frame + 1)) if self._is_attentive() else end
-            if stop := self._run(sentry, until) or self._waiting() or self._finished():
+            is_attentive = is_attentive or self._is_attentive()
+            until = min(end, frame_start(machine.frame + 1)) if is_attentive else end
+            if stop := self._run(sentry, until) or self._idle():
                 return stop
         return Stop(Reason.DONE) if goal.cycle is not None and end == goal.cycle else None
 
@@ -78,9 +83,9 @@ class Forwards:
 
     def _is_attentive(self) -> bool:
         return (
-            self._timeline.quiet_frames < _ATTENTION
+            self._hands.busy
             or self._frames_run < _ATTENTION
-            or self._hands.busy
+            or self._timeline.quiet_frames < _ATTENTION
         )
 
     @property
@@ -93,9 +98,13 @@ class Forwards:
         goal = self._goal
         return goal.depth is not None and not goal.addresses and depth(self._machine) <= goal.depth
 
+    def _idle(self) -> Stop | None:
+        """A stop, if running on would bring nothing more."""
+        return self._waiting() if self._machine.next_address is None else self._finished()
+
     def _waiting(self) -> Stop | None:
         machine = self._machine
-        if machine.next_address is not None or self._hands.busy or self._history.in_past:
+        if self._hands.busy or self._history.in_past:
             return None
         if self._goal.cycle is not None or (self._real_time and not self._is_stepping):
             return None
@@ -126,8 +135,6 @@ class Forwards:
 
 
 def _jumps_to_itself(machine: Vip) -> bool:
-    address = machine.next_address
-    if address is None:
-        return False
+    address = here(machine)
     jump = _BR | address & 0xFF if machine.phase is Phase.ROUTINE else _JUMP | address
     return machine.memory.startswith(jump.to_bytes(2), address)

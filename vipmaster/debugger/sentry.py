@@ -32,7 +32,10 @@ class Sighting(NamedTuple):
 
 
 class Sentry:
-    """Without watchpoints or a depth to mind, the machine runs at full speed between addresses."""
+    """Without watchpoints or a depth to mind, the machine runs at full speed between addresses.
+
+    A run also ends, with nothing to tell, at the addresses in `also`.
+    """
 
     def __init__(
         self, machine: Vip, history: History, points: Points, goal: Goal, also: Collection[int] = ()
@@ -40,7 +43,8 @@ class Sentry:
         self._machine, self._history, self._goal = machine, history, goal
         self._breakpoints, self._watchpoints = points.breakpoints, points.watchpoints
         self._is_slow = self.is_slow(points, goal)
-        self._stops = {*also} if self._is_slow else {*also, *points.breakpoints, *goal.addresses}
+        self._also = also
+        self._stops = {*also, *points.breakpoints, *goal.addresses}
         self._minds_accesses = any(w.trigger is not Trigger.CHANGE for w in self._watchpoints)
         self._readings = [watchpoint.read(machine) for watchpoint in self._watchpoints]
         self._accesses = _NO_ACCESSES
@@ -55,8 +59,21 @@ class Sentry:
 
     def run(self, until: int) -> Sighting | None:
         """Run some way towards `until`, and no further than the first thing worth telling."""
+        return self._run_slowly(until) if self._is_slow else self._run_fast(until)
+
+    def _run_fast(self, until: int) -> Sighting | None:
+        """A breakpoint whose condition is false is passed here, as it may be in a tight loop."""
+        machine, history = self._machine, self._history
+        while True:
+            address = history.play(machine, until, self._stops)
+            sighting = None if address is None else self.look()
+            history.redo_edit(machine)
+            if sighting or address is None or address in self._also or machine.cycles >= until:
+                return sighting
+
+    def _run_slowly(self, until: int) -> Sighting | None:
         machine, self._sighting = self._machine, None
-        self._history.play(machine, until, self._stops, self._arrive if self._is_slow else None)
+        self._history.play(machine, until, self._also, self._arrive)
         self._arrive(machine)
         if self._history.redo_edit(machine):
             self._address = None

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 
-from vipmaster.debugger.errors import CommandError, unknown
+from vipmaster.debugger.errors import CommandError, one_line, unknown
 from vipmaster.octo import Source, SourceMap, Span, assemble, disassemble
 from vipmaster.vip.files import printable
 from vipmaster.vip.memory import PROGRAM_START
@@ -42,7 +42,7 @@ class Place(NamedTuple):
 
 
 def file_name(file: str) -> str:
-    return printable(PurePath(file).name)
+    return one_line(PurePath(file).name)
 
 
 class Symbols:

@@ -63,8 +63,8 @@ class Timeline:
     def before_running(self) -> None:
         if self.history.in_past:
             return
-        if self.machine.frame != self._ticked_frame:
-            self._ticked_frame = self.machine.frame
+        if (frame := self.machine.frame) != self._ticked_frame:
+            self._ticked_frame = frame
             self.hands.tick()
         if self.hands.typist.queue:
             self._answer_key_test()

@@ -58,9 +58,10 @@ class _GameHands(Hands):
     @property
     def busy(self) -> bool:
         """After a `set`, the ROM may ask for keys on a board where the solver has no move."""
-        board = self._game.board
-        has_a_move = not (board.over or board.won or len(board.turns) == board.tries)
-        return self.typist.busy or (self.solving and has_a_move)
+        game, board = self._game, self._game.board
+        if game.typist.busy:
+            return True
+        return self.solving and not (board.over or board.won or len(board.turns) == board.tries)
 
     @property
     def solving(self) -> bool:

@@ -97,7 +97,7 @@ def reset(core: Core, text: str) -> None:
 def run(core: Core, text: str) -> None:
     arguments.nothing(text)
     _start_afresh(core)
-    core.run_forwards(Goal())
+    core.run_forwards(Goal(), may_stay=True)
 
 
 def _start_afresh(core: Core) -> None:

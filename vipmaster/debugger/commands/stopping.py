@@ -121,8 +121,10 @@ def _listed(core: Core, points: list[Point]) -> str:
 
 
 def _chosen(core: Core, text: str) -> list[Point]:
-    """The points with these numbers, as in `1 3-5`, or with none given all of them."""
-    chosen: list[Point] = [] if text else list(core.points)
+    """The points with these numbers, as in `1 3-5`; or with none given, all of them."""
+    if text in ("", "all"):
+        return list(core.points)
+    chosen: list[Point] = []
     for word in text.replace(",", " ").split():
         match = _NUMBERS.fullmatch(word)
         if match is None:

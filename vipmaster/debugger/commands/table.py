@@ -29,7 +29,9 @@ class Command(NamedTuple):
 def _info(core: Core, text: str) -> str | None:
     topic, rest = split(text)
     topics = [name for name in INFO_TOPICS if name.startswith(topic.lower())]
-    if not topic or not topics:
+    if not topic:
+        raise CommandError(f"expected a topic: {either(list(INFO_TOPICS))}")
+    if not topics:
         raise unknown("topic", topic, INFO_TOPICS, f"; try {either(list(INFO_TOPICS))}")
     return INFO_TOPICS[topics[0]](core, rest)
 

@@ -1,5 +1,6 @@
 """The debugger in a terminal: a prompt for a person, and plain text for a pipe."""
 
+import codecs
 import io
 import signal
 import threading
@@ -59,12 +60,20 @@ def _noting_ctrl_c() -> Iterator[threading.Event]:
 def _piped_lines(stream: TextIO) -> Iterator[str]:
     """Of a line that is too long, only enough is kept to have it refused."""
     if isinstance(stream, io.TextIOWrapper):
-        stream.reconfigure(errors="replace", newline=None)
+        stream.reconfigure(encoding=_marked_encoding(stream), errors="replace", newline=None)
     while line := stream.readline(LONGEST_LINE + 1):
         rest = line
         while rest and not rest.endswith("\n"):
             rest = stream.readline(LONGEST_LINE)
         yield line.removesuffix("\n").replace("\ufeff", "")
+
+
+def _marked_encoding(stream: io.TextIOWrapper) -> str | None:
+    """What a byte-order mark says, if there is one. PowerShell writes its files in UTF-16."""
+    start = stream.buffer.peek(3) if isinstance(stream.buffer, io.BufferedReader) else b""
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    return "utf-8" if start.startswith(codecs.BOM_UTF8) else None
 
 
 def _typed_lines(debugger: Debugger, keyboard: TextIO, output: TextIO) -> Iterator[str]:

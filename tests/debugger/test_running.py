@@ -200,3 +200,18 @@ def test_a_fault_stops_at_its_instruction_and_can_be_mended():
     assert say(debugger, "continue").startswith("Fault at 0202, opcode FFFF")
     say(debugger, "set pc = good", "continue")
     assert debugger.evaluate("v0") == 2
+
+
+def test_run_stops_at_a_breakpoint_on_the_first_instruction_and_continue_leaves_it():
+    debugger = debug(CALLS)
+    say(debugger, "break main", "continue")
+    assert debugger.stop.reason is Reason.FINISHED
+    assert say(debugger, "run").startswith("Breakpoint 1\n0x200 in main")
+
+
+def test_a_fault_in_machine_code_stops_there_with_its_call_on_the_backtrace():
+    debugger = debug(": main native routine : routine 0x1C 0x68")
+    assert "1802 opcode 68 at 0203 is not an instruction" in say(debugger, "continue")
+    assert [place.name for place in views.backtrace(debugger)] == ["routine+1", "main"]
+    say(debugger, "reverse-step")
+    assert label(debugger) == "routine"

@@ -1,7 +1,8 @@
 """What the debugger costs going forwards, and how quickly it goes back through a long history.
 
 Run it with `python benchmarks/debugger.py`. Times are CPU time. Speeds are the best of five, beside
-the same machine's `run_frames` with no debugger; times to go back are the worst of fifty.
+the same machine's `run_frames` with no debugger; times to go back are the worst of fifty. The
+condition is tested, and is false, on every turn of the program's main loop.
 """
 
 import gc
@@ -55,10 +56,11 @@ def debugger_for(source):
     return debugger
 
 
-def share_of_plain_speed(source, frames):
+def share_of_plain_speed(source, frames, extra_command=""):
     plain, debugged = [], []
     for _ in range(5):
         debugger = debugger_for(source)
+        debugger.command(extra_command)
         plain.append(cpu_time(Vip(debugger.machine.rom).run_frames, frames))
         debugged.append(cpu_time(debugger.command, f"frame {frames}"))
     return min(plain) / min(debugged)
@@ -91,32 +93,50 @@ def megabytes_held(history):
     return total / 1e6
 
 
-def going_back(source, frames):
-    """With a key going down or up every second."""
-    debugger, chance = debugger_for(source), random.Random(0)
+def going_back(debugger, frames):
+    """With a key going down or up every second.
+
+    A step is timed from the end of history, where nothing has been replayed yet, and after a seek.
+    """
+    chance = random.Random(0)
     for second in range(frames // FRAME_RATE):
         debugger.command("release" if second % 2 else "press 5")
         debugger.command(f"frame {FRAME_RATE}")
     size = megabytes_held(debugger.timeline.history)
     steps, seeks = [], []
     for _ in range(50):
+        debugger.command("goto end")
+        debugger.command(f"frame {chance.randrange(1, FRAME_RATE)}")
         steps.append(cpu_time(debugger.command, "reverse-step"))
         seeks.append(cpu_time(debugger.seek, chance.randrange(debugger.last_cycle)))
-    return max(steps), max(seeks), size
+        steps.append(cpu_time(debugger.command, "reverse-step"))
+    times = [f"{max(each) * 1000:.1f} ms" for each in (steps, seeks)]
+    return [f"{frames // MINUTE} min", f"{size:.1f} MB", *times]
+
+
+def print_row(*cells):
+    print(f"| {' | '.join(cells)} |")
 
 
 def main():
-    print("| Program | Speed with breakpoints set | History | Its size | Step back | Seek |")
-    print("| --- | --- | --- | --- | --- | --- |")
+    print("Speed, as a share of the plain machine's:\n")
+    print_row("Program", "Breakpoints set", "And a false condition", "And a watchpoint")
+    print_row(*["---"] * 4)
     for name, (source, frames) in PROGRAMS.items():
-        share = share_of_plain_speed(source, frames // 20)
-        step, seek, size = going_back(source, frames)
-        print(
-            f"| {name} | {share:.0%} of plain | {frames // MINUTE} min | {size:.1f} MB "
-            f"| {step * 1000:.1f} ms | {seek * 1000:.1f} ms |"
-        )
-    share = mastermind_share_of_plain_speed()
-    print(f"| Mastermind, played by the solver | {share:.0%} of plain | | | | |")
+        extras = ("", "break main if v9 == 1", "watch v9")
+        shares = (share_of_plain_speed(source, frames // 40, extra) for extra in extras)
+        print_row(name, *(f"{share:.0%}" for share in shares))
+    print_row(
+        "Mastermind, played by the solver", f"{mastermind_share_of_plain_speed():.0%}", "", ""
+    )
+
+    print("\nGoing back:\n")
+    print_row("Program", "History", "Its size", "Step back", "Seek")
+    print_row(*["---"] * 5)
+    for name, (source, frames) in PROGRAMS.items():
+        print_row(name, *going_back(debugger_for(source), frames))
+    game = Game(Cartridge.for_rules(FOUR_DIGITS), seed=0)
+    print_row("Mastermind, lost and left blinking", *going_back(attach(game), HOUR))
 
 
 if __name__ == "__main__":

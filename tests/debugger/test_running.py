@@ -167,6 +167,17 @@ def test_continue_returns_from_a_program_that_jumps_to_itself(program):
     assert "jumps to itself" in say(debug(program), "continue")
 
 
+def test_a_step_back_from_the_end_is_at_what_led_there():
+    debugger = debug(": main v0 := 200 delay := v0 : last v1 := 1 loop again")
+    say(debugger, "continue", "reverse-step")
+    assert label(debugger) == "last"
+
+
+def test_a_halted_program_runs_on_for_a_watched_timer():
+    debugger = debug(": main v0 := 200 delay := v0 loop again")
+    assert "changed from 4 (0x4) to 3 (0x3)" in say(debugger, "watch delay if delay == 3", "c")
+
+
 def test_a_halted_program_runs_on_while_time_can_still_matter():
     debugger = debug(": main v0 := 200 delay := v0 : halt jump halt")
     say(debugger, "break halt if frame == 300", "continue")

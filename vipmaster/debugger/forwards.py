@@ -1,5 +1,7 @@
 """Running forwards: through the recorded future if there is one, and then on into a new one."""
 
+from functools import lru_cache
+
 from vipmaster.debugger.history import STRIDE
 from vipmaster.debugger.points import Points
 from vipmaster.debugger.sentry import Sentry
@@ -11,6 +13,7 @@ from vipmaster.debugger.verdicts import stop_for
 from vipmaster.vip import Fault, Phase, Vip
 from vipmaster.vip.clock import frame_start
 from vipmaster.vip.files import explain
+from vipmaster.vip.memory import PROGRAM_START
 
 # A program answers a key, or ends, within this many frames if it is going to. Until then it is
 # run a frame at a time, so that the stop comes as soon as it could.
@@ -31,6 +34,8 @@ class Forwards:
             timeline.hands,
         )
         self._goal, self._real_time = goal, real_time
+        # With nobody watching the screen, there is no point in running on for ever.
+        self._may_finish = not real_time and goal.cycle is None
         self._arrivals_left = goal.times
         self._first_frame = self._machine.frame
         self._was_over = self._hands.game_over
@@ -57,7 +62,10 @@ class Forwards:
             end = min(end, goal.cycle)
         if history.in_past:
             end = min(end, history.last)
-        sentry = Sentry(machine, history, self._points, goal, self._timeline.key_tests())
+        pauses = self._timeline.key_tests()
+        if self._may_finish:  # To stop on arriving, so that a step back shows what led there.
+            pauses |= _dead_ends(machine.rom) - {here(machine)}
+        sentry = Sentry(machine, history, self._points, goal, pauses)
         is_attentive = False
         while machine.cycles < end:
             is_attentive = is_attentive or self._is_attentive()
@@ -115,8 +123,7 @@ class Forwards:
         return None
 
     def _finished(self) -> Stop | None:
-        """With nobody watching the screen, there is no point in running on for ever."""
-        if self._real_time or self._goal.cycle is not None or self._is_stepping:
+        if not self._may_finish or self._is_stepping:
             return None
         # What blinks after the end gets time to go round, as it may hold a breakpoint.
         if self._hands.game_over and (not self._was_over or self._frames_run >= _ATTENTION):
@@ -130,8 +137,19 @@ class Forwards:
         machine, points = self._machine, self._points
         expressions = [point.condition for point in points.breakpoints.get(here(machine), ())]
         expressions += [watchpoint.expression for watchpoint in points.watchpoints]
-        reads_clock = any(expression and expression.reads_clock for expression in expressions)
-        return reads_clock or self._history.in_past or machine.delay > 0 or machine.sound > 0
+        is_timing = machine.delay > 0 or machine.sound > 0
+        may_change = any(each and (is_timing or each.reads_clock) for each in expressions)
+        return may_change or self._history.in_past
+
+
+@lru_cache(maxsize=1)
+def _dead_ends(rom: bytes) -> frozenset[int]:
+    """Where the ROM has what looks like a CHIP-8 jump to itself."""
+    return frozenset(
+        address
+        for offset, address in enumerate(range(PROGRAM_START, PROGRAM_START + len(rom)))
+        if rom.startswith((_JUMP | address).to_bytes(2), offset)
+    )
 
 
 def _jumps_to_itself(machine: Vip) -> bool:

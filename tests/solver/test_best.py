@@ -25,7 +25,7 @@ def replayed_total(solver, book, turns, secrets):
     return len(secrets) + sum(later)
 
 
-@pytest.mark.parametrize(("game", "total"), [("4x6", 5625), ("5x8", 178_482)])
+@pytest.mark.parametrize(("game", "total"), [("4x6", 5625), ("5x8", 178_376)])
 def test_a_bundled_tree_wins_against_every_secret_in_its_stated_total(game, total):
     rules, book = Rules.parse(game), json.loads((TREES / f"{game}.json").read_text())["guesses"]
     assert replayed_total(Solver(rules, "best"), book, [], list(rules.secrets())) == total

@@ -100,7 +100,7 @@ def print_speed():
         ("Slowest move of the three, 5x10", slowest_move(WINDOW, [*one_step, "best"])),
         ("Slowest move of the three, 6x8", slowest_move(LIMIT, [*one_step, "best"])),
     ):
-        print(f"| {label} | {seconds:.3g} | {baseline / seconds:,.1f} |")
+        print(f"| {label} | {seconds:.3g} | {baseline / seconds:,.0f} |")
 
 
 if __name__ == "__main__":

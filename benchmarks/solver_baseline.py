@@ -8,7 +8,9 @@ import numpy as np
 
 from vipmaster.solver import Rules
 
-PAIRS_AT_ONCE = 1 << 18  # Blocks that fit the processor's cache, which is kindest to the baseline.
+# Blocks that fit the processor's cache, which is kindest to the baseline.
+PAIRS_AT_ONCE = 1 << 17
+FEWEST_GUESSES = 32
 
 
 def knuth_tree(rules: Rules) -> dict[tuple[tuple[str, tuple[int, int]], ...], str]:
@@ -26,15 +28,15 @@ def knuth_tree(rules: Rules) -> dict[tuple[tuple[str, tuple[int, int]], ...], st
     def choose(candidates):
         if len(candidates) <= 2:
             return candidates[0]
-        secrets, worst = as_secret[candidates], []
-        step = max(1, PAIRS_AT_ONCE // max(kinds, len(candidates)))
+        step = max(FEWEST_GUESSES, PAIRS_AT_ONCE // max(kinds, len(candidates)))
+        secrets, worst = as_secret[candidates] * step, []
         for start in range(0, len(codes), step):
             guesses = as_guess[start : start + step]
-            bins = (secrets * len(guesses)) @ guesses.T
+            bins = secrets @ guesses.T
             bins += np.arange(len(guesses), dtype=np.float32)
-            sizes = np.bincount(bins.astype(np.intp).ravel(), minlength=kinds * len(guesses))
-            worst.append(sizes.reshape(kinds, -1).max(axis=0))
-        costs = 2 * np.concatenate(worst)
+            sizes = np.bincount(bins.astype(np.intp).ravel(), minlength=kinds * step)
+            worst.append(sizes.reshape(kinds, step).max(axis=0))
+        costs = 2 * np.concatenate(worst)[: len(codes)]
         costs[candidates] -= 1
         return costs.argmin()
 

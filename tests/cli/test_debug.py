@@ -108,6 +108,7 @@ def test_ctrl_c_interrupts_continue_and_the_next_command_is_read(debug, tmp_path
     status, out, _ = debug("continue;print frame >= 100", source)
     assert (status, printed(out)) == (0, [1])
     assert "Interrupted." in out
+    assert debug("continue", source).status == 130
 
 
 def test_a_program_that_cannot_be_loaded_is_refused_before_any_command(debug, tmp_path):

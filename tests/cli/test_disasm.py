@@ -29,10 +29,11 @@ def test_any_file_round_trips(cli, name):
     assert Path("out.ch8").read_bytes() == ROMS[name]
 
 
-def test_a_file_named_as_text_is_read_as_hex_unless_told_otherwise(cli):
-    Path("in.hex").write_bytes(b"6A02 1200")
-    assert assemble(cli("disasm", "in.hex").out).rom.hex() == "6a021200"
-    assert assemble(cli("disasm", "in.hex", "--binary").out).rom == b"6A02 1200"
+@pytest.mark.parametrize("name", ["in.hex", "in.lst"])
+def test_a_file_not_named_as_a_rom_is_read_as_hex_unless_told_otherwise(cli, name):
+    Path(name).write_bytes(b"6A02 1200")
+    assert assemble(cli("disasm", name).out).rom.hex() == "6a021200"
+    assert assemble(cli("disasm", name, "--binary").out).rom == b"6A02 1200"
 
 
 @pytest.mark.parametrize(

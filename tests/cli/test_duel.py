@@ -38,3 +38,8 @@ def test_a_duel_left_unfinished_has_no_json(piped):
 def test_a_shared_secret_needs_the_player_first(cli):
     status, _, err = cli("duel", "--first", "machine", "--same-code")
     assert (status, "you would have seen it" in err) == (2, True)
+
+
+def test_autoplay_finishes_a_saved_duel(cli):
+    duel = json.loads(cli("duel", "--load", SAVED_DUEL, "--autoplay", "--json").out)
+    assert (duel["you"]["won"], duel["machine"]["secret"]) == (True, "3632")

@@ -63,3 +63,24 @@ def test_a_full_disk_gets_one_line():
             b"vipmaster: error: no space left on device\n",
             1,
         )
+
+
+def test_an_error_in_a_source_starts_with_its_place_in_any_command(cli, tmp_path):
+    (tmp_path / "bad.8o").write_text(": main v0 := nothing")
+    status, _, err = cli("run", tmp_path / "bad.8o", "--frames", 1)
+    assert (status, err.startswith(f"{tmp_path / 'bad.8o'}:1:14: error:")) == (1, True)
+
+
+def test_a_picture_may_not_replace_the_rom(cli, tmp_path):
+    rom = tmp_path / "loop.ch8"
+    rom.write_bytes(b"\x12\x00")
+    assert cli("run", rom, "--frames", 1, "--png", rom).status == 1
+    assert rom.read_bytes() == b"\x12\x00"
+
+
+@posix_only
+def test_accents_survive_an_ascii_locale(tmp_path):
+    home = tmp_path / "Zoë"
+    locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    with start("config", env=os.environ | locale | {"VIPMASTER_HOME": str(home)}) as run:
+        assert run.communicate()[0] == os.fsencode(home / "settings.toml") + b"\n"

@@ -1,8 +1,9 @@
+import shutil
 from pathlib import Path
 
 import pytest
 
-from vipmaster.ui.folders import settings_file
+from vipmaster.ui.folders import saves_folder, settings_file
 
 SAVED_DUEL = Path(__file__).parents[1] / "game" / "save-1.json"
 
@@ -18,7 +19,8 @@ def test_each_piped_line_is_typed_and_the_screen_printed(piped):
 
 
 @pytest.mark.parametrize(
-    "data", [b"\xef\xbb\xbf1122\r\n\r\n3f36\r\n", "1122\n3F36".encode("utf-16"), b"1 1 2 2\r3F36"]
+    "data",
+    [b"\xef\xbb\xbf1122\r\n\r\n3f36\r\n", "1122\n3F36".encode("utf-16"), b"11 22 #a\r3F36"],
 )
 def test_input_reads_the_same_however_it_was_saved(piped, data):
     assert piped(data, "--seed", 1) == piped(b"1122\n3F36\n", "--seed", 1)
@@ -46,6 +48,13 @@ def test_a_saved_game_is_resumed(piped):
     assert (status, statuses(out)) == (0, ["Try 3 of 10"])
 
 
+def test_a_saved_game_is_found_by_its_name_and_wins_over_other_rules(piped):
+    saves_folder().mkdir()
+    shutil.copy(SAVED_DUEL, saves_folder() / "mine.json")
+    status, out, err = piped(b"", "play", 5, "--load", "mine")
+    assert (status, statuses(out), "its own rules" in err) == (0, ["Try 2 of 10"], True)
+
+
 @pytest.mark.parametrize("command", ["play", "solve", "duel", "debug"])
 @pytest.mark.parametrize(
     ("words", "cause"),
@@ -57,6 +66,7 @@ def test_a_saved_game_is_resumed(piped):
         (["5", "--secret", "1234"], "takes 5 digits, not 4"),
         (["4", "--secret", "1123", "--no-repeats"], "repeats 1"),
         (["5x3", "--no-repeats"], "3 digits cannot fill the rows without repeats"),
+        (["mine.json"], "opened with `vipmaster play --load`"),
         (["6x8"], "3 to 5 rows"),
         (["4", "--tries", "11"], "1 to 10 tries"),
         (["4", "--strategy", "knut"], "did you mean 'knuth'"),

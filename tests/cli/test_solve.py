@@ -1,8 +1,10 @@
 import json
+import re
 
 import pytest
 
 from tests.game.playing import FOUR, cartridge_for
+from vipmaster.ui.folders import settings_file
 
 
 def result(cli, *words):
@@ -52,3 +54,16 @@ def test_every_secret_on_the_rom_equals_the_tree(cli, rules):
 @pytest.mark.parametrize("words", [("--all", "--secret", "1122"), ("--jobs", 2), ("--seed", "-1")])
 def test_wrong_usage_exits_2(cli, words):
     assert cli("solve", *words).status == 2
+
+
+def test_no_repeats_holds_for_a_rom_that_knows_no_such_rule(cli, tmp_path):
+    (tmp_path / "rom.ch8").write_bytes(cartridge_for(FOUR).rom)
+    for seed in range(5):
+        game = result(cli, "solve", tmp_path / "rom.ch8", "--no-repeats", "--seed", seed)
+        assert (game["won"], len(set(game["secret"]))) == (True, 4)
+
+
+def test_a_game_at_full_speed_logs_the_candidates_after_each_reply(cli):
+    settings_file().write_text("[logging]\nconsole = true\nlevel = 'debug'")
+    log = cli("solve", "--secret", "3632", "--json").err
+    assert re.findall(r"DEBUG (\d+) candidates", log) == ["256", "44", "7", "1", "1"]

@@ -50,7 +50,7 @@ def test_search_writes_a_tree(cli, tmp_path):
 def test_search_refuses_a_missing_folder_before_it_starts(cli, tmp_path):
     status, _, err = cli("tree", 5, "--search", tmp_path / "missing" / "tree.json")
     assert status == 1
-    assert "no file can be written there" in err
+    assert "there is no such folder" in err
 
 
 @pytest.mark.parametrize("option", [("--strategy", "knuth"), ("--tries", 5)])

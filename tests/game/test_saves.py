@@ -78,13 +78,14 @@ def test_a_truncated_save_is_called_that(path, length):
     [
         (b"", "empty"),
         (b'{"name": "left-pad"}', "not a vipmaster saved game"),
+        (b'{"format": "vipmaster-save",\n"version": 1,\n}', "damaged at line"),
         (b"[1, 2]", "not a vipmaster saved game"),
         (b"\x89PNG\r\n\x1a\n\0\0", "not a vipmaster saved game"),
         (b"[" * 100_000, "not a vipmaster saved game"),
         (b'{"format": "vipmaster-save", "version": 2}', "newer vipmaster"),
         (b'{"format": "vipmaster-save", "version": 1}', "damaged: .*missing"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_foreign_or_newer_file_is_called_that(path, content, cause):
     path.write_bytes(content)

@@ -137,6 +137,18 @@ def test_a_binary_is_itself_under_any_name(read, program):
     assert read(rom, "game.ch8") == read(rom, "GAME") == rom
 
 
+@pytest.mark.parametrize(
+    "program", ["6100 6200 3B00 6301 1208", "6100 6200", "6162 6364", "220A 3630 3631", "2020"]
+)
+def test_a_tiny_rom_that_happens_to_spell_text_is_a_binary(read, program):
+    assert read(bytes.fromhex(program), "tiny.ch8") == bytes.fromhex(program)
+
+
+@pytest.mark.parametrize("text", ["6A02 1202", "6A021202\r\n", "200: 6A02 1202\n"])
+def test_a_little_hex_is_still_hex_under_a_roms_name(read, text):
+    assert read(text, "tiny.ch8") == bytes.fromhex("6A02 1202")
+
+
 def test_other_text_is_a_binary_only_if_its_name_says_so(read):
     assert read(b"jAkB p!", "GAME.CH8") == b"jAkB p!"
     with pytest.raises(ValueError, match="text, but not a listing"):

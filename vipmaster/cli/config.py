@@ -1,10 +1,11 @@
-"""vipmaster config"""
+"""`vipmaster config`: where the settings are, and copies of the bundled files to edit."""
 
 import argparse
 import sys
 from pathlib import Path
 
 from vipmaster.cli.options import settings_from, warn
+from vipmaster.cli.output import STANDARD_OUTPUT, write_output
 from vipmaster.ui.folders import config_folder, settings_file, skins_folder
 from vipmaster.ui.settings import DEFAULTS_FILE
 from vipmaster.ui.skins import load_skin, skin_file
@@ -31,7 +32,7 @@ def run(args: argparse.Namespace) -> int:
         _copy(CATALOGUE, config_folder() / CATALOGUE.name, args.force)
         _advise(f'To use it, set texts = "{CATALOGUE.name}" in {settings_file()}')
     else:
-        print(printable(str(settings_file())))
+        _print_path(settings_file())
         _check(args)
     return 0
 
@@ -41,7 +42,7 @@ def _copy(source: Path, target: Path, force: bool) -> None:
         raise ValueError(f"{target} is there already; --force replaces it")
     target.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(target, source.read_bytes())
-    print(printable(str(target)))
+    _print_path(target)
 
 
 def _check(args: argparse.Namespace) -> None:
@@ -54,6 +55,11 @@ def _check(args: argparse.Namespace) -> None:
         warn(explain(error))
     if not settings_file().exists():
         _advise("There is no such file yet. `vipmaster config --write` makes one.")
+
+
+def _print_path(path: Path) -> None:
+    """In UTF-8, as file systems spell it, so that a script can open it even in an ASCII locale."""
+    write_output(STANDARD_OUTPUT, printable(str(path)).encode() + b"\n")
 
 
 def _advise(text: str) -> None:

@@ -4,9 +4,10 @@ import argparse
 import io
 import sys
 
+from vipmaster.cli import launch
 from vipmaster.cli.options import add_deal, add_game, add_strategy, game_from, strategy_from
-from vipmaster.solver import Solver
 from vipmaster.ui.debugging import attach
+from vipmaster.ui.opening import Opening
 from vipmaster.ui.terminal.debugger import run_debugger
 
 
@@ -20,14 +21,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if not args.terminal:
-        from vipmaster.cli.launch import debug_in_window
-
-        if (status := debug_in_window(args)) is not None:
-            return status
-    game = game_from(args)
-    if game.rules and args.strategy:
-        Solver(game.rules, args.strategy)  # An unknown name is refused before the first prompt.
-    debugger = attach(game, strategy=strategy_from(args))
+    if not args.terminal and launch.has_display():
+        launch.in_window(args, launch.table_from(args), Opening(debugger=True))
+        return 0
+    debugger = attach(game_from(args), strategy=strategy_from(args))
     run_debugger(debugger, sys.stdin or io.StringIO(), sys.stdout, sys.stderr)
     return 0

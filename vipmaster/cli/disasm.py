@@ -3,11 +3,12 @@
 import argparse
 from pathlib import Path
 
-from vipmaster.cli.asm import STANDARD_OUTPUT, check_destination, write_text
+from vipmaster.cli.output import STANDARD_OUTPUT, check_destination, write_output
 from vipmaster.octo import disassemble
 from vipmaster.octo.limits import MAX_ROM
 from vipmaster.vip import read_program
 from vipmaster.vip.files import read_limited
+from vipmaster.vip.programs import BINARY_SUFFIXES
 
 _TEXT_SUFFIXES = (".hex", ".ihx", ".txt")
 
@@ -17,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--binary",
         action="store_true",
-        help="take the bytes as they are, even from a .hex, .ihx or .txt file",
+        help="take the bytes as they are, even if they spell hex",
     )
     parser.add_argument(
         "-o",
@@ -31,17 +32,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     check_destination(args.output, [args.rom])
-    write_text(args.output, disassemble(_read_rom(args.rom, args.binary)))
+    write_output(args.output, disassemble(_read_rom(args.rom, args.binary)).encode())
     return 0
 
 
 def _read_rom(path: Path, binary: bool) -> bytes:
-    """Any bytes may be a ROM, even ones that spell hex, so only a file's name can make it text."""
-    if not binary and path.suffix.lower() in _TEXT_SUFFIXES:
+    """Any bytes may be a ROM, even ones that spell hex, so a ROM's name is taken at its word."""
+    suffix = path.suffix.lower()
+    if not binary and suffix not in BINARY_SUFFIXES:
         try:
             return read_program(path)
         except ValueError as error:
-            raise ValueError(f"{error} (--binary takes the file's bytes as they are)") from error
+            if suffix in _TEXT_SUFFIXES:
+                raise ValueError(f"{error} (--binary takes the bytes as they are)") from error
     rom = read_limited(path, MAX_ROM)
     if not rom:
         raise ValueError(f"{path}: the file is empty")

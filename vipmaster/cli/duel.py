@@ -1,4 +1,4 @@
-"""vipmaster duel"""
+"""`vipmaster duel`: two rounds against the solver."""
 
 import argparse
 import json
@@ -43,6 +43,10 @@ def _saved_duel(args: argparse.Namespace) -> tuple[Table, None]:
     table = launch.saved_table(args)
     if table.duel is None:
         raise ValueError(f"{args.load} holds no duel: open it with `vipmaster play --load`")
+    if args.first or args.same_code:
+        options.warn("a saved duel brings its own order and secrets, and those are used")
+    if args.autoplay:
+        table.autoplay()
     return table, None
 
 

@@ -1,4 +1,4 @@
-"""vipmaster hint: the next guess for a game played anywhere."""
+"""`vipmaster hint`: the next guess for a game played anywhere."""
 
 import argparse
 import json

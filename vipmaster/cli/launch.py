@@ -1,17 +1,17 @@
 """Opening a session in the window, or in the terminal where there is no display."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import TextIO
 
 from vipmaster.cli.options import game_from, settings_from, strategy_from, warn
 from vipmaster.game import saves
 from vipmaster.game.table import Table
-from vipmaster.solver import Solver
+from vipmaster.ui.folders import saved_game_file
 from vipmaster.ui.last_game import keeping_last_game
 from vipmaster.ui.logs import logging_to
 from vipmaster.ui.opening import Opening
@@ -21,24 +21,22 @@ from vipmaster.ui.texts import Texts
 
 def add_places(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--terminal", action="store_true", help="play in the terminal")
-    parser.add_argument("--load", metavar="FILE", type=Path, help="resume a saved game")
+    parser.add_argument("--load", metavar="FILE", help="resume a saved game")
     parser.add_argument("--skin", metavar="NAME", help="the window's colours")
 
 
 def saved_table(args: argparse.Namespace) -> Table:
     deal = (args.game, args.tries, args.seed, args.secret)
+    table = saves.load(saved_game_file(args.load))
     if args.no_repeats or any(option is not None for option in deal):
-        args.usage_error("a saved game brings its own rules and secret: give --load alone")
-    table = saves.load(args.load)
-    table.strategy = args.strategy or table.strategy
+        warn("a saved game brings its own rules and secret, and those are used")
+    if args.strategy:
+        table.strategy = strategy_from(args)
     return table
 
 
 def table_from(args: argparse.Namespace) -> Table:
-    table = Table(game_from(args), strategy_from(args))
-    if table.game.rules:
-        Solver(table.game.rules, table.strategy)  # An unknown name is refused before any window.
-    return table
+    return Table(game_from(args), strategy_from(args))
 
 
 def has_display() -> bool:
@@ -98,13 +96,5 @@ def _by_lines(args: argparse.Namespace, table: Table, opening: Opening, output: 
     with session_at(args, table, live=False) as session:
         if terms := opening.duel_setup:  # A pipe has no start screen: the flags settle it all.
             session.start_duel(table.game.cartridge, table.strategy, terms, table.game.seed)
-        play_lines(session, sys.stdin or (), output, warn)
+        play_lines(session, sys.stdin or io.StringIO(), output, warn)
     return session.table
-
-
-def debug_in_window(args: argparse.Namespace) -> int | None:
-    """The exit status, or None if there is no display."""
-    if not has_display():
-        return None
-    in_window(args, table_from(args), Opening(debugger=True))
-    return 0

@@ -1,4 +1,7 @@
-"""Finds the command, runs it, and turns whatever stops it into a message and an exit status."""
+"""Finds the command, runs it, and turns whatever stops it into a message and an exit status.
+
+The rest of the package is imported only inside `main`, where Ctrl-C is caught.
+"""
 
 import argparse
 import importlib
@@ -6,10 +9,10 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
+from pathlib import Path
+from typing import NoReturn, TextIO
 
 from vipmaster import __version__
-from vipmaster.vip.files import explain, printable
 
 DONE, BAD_INPUT, BAD_USAGE, INTERRUPTED = 0, 1, 2, 130
 
@@ -30,11 +33,14 @@ COMMANDS = {
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
+        from vipmaster.vip.files import printable
+
         self.exit(BAD_USAGE, f"{self.prog}: error: {printable(message)} (see {self.prog} --help)\n")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command line and return its exit status."""
+    sys.stdout, sys.stderr = sys.stdout or _nowhere(), sys.stderr or _nowhere()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -47,7 +53,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         _abandon_output()
         return DONE
     except (ValueError, OSError) as error:
-        print(f"vipmaster: error: {explain(error)}", file=sys.stderr)
+        print(_message(error), file=sys.stderr)
         try:
             sys.stdout.flush()
         except OSError:
@@ -56,13 +62,26 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
+def _nowhere() -> TextIO:
+    """Stands in for a stream that was closed before the start."""
+    return Path(os.devnull).open("w", encoding="utf-8")
+
+
+def _message(error: Exception) -> str:
+    from vipmaster.octo import AssemblyError
+    from vipmaster.vip.files import explain
+
+    # An editor finds the place by the FILE:LINE:COLUMN that starts an assembler's message.
+    return str(error) if isinstance(error, AssemblyError) else f"vipmaster: error: {explain(error)}"
+
+
 def _abandon_output() -> None:
     """Python flushes standard output as it exits, and would complain a second time."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _dispatch(words: list[str]) -> int:
-    if not words or (words[0].startswith("--") and words[0] not in ("--help", "--version")):
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
         words = ["play", *words]
     name = words[0] if words[0] in COMMANDS else _overview().parse_args(words[:1]).command
     summary, example = COMMANDS[name]

@@ -92,12 +92,19 @@ def rules_from(args: argparse.Namespace) -> Rules:
 
 
 def strategy_from(args: argparse.Namespace) -> str:
-    return str(settings_from(args).strategy if args.strategy is None else args.strategy)
+    if args.strategy is None:
+        return settings_from(args).strategy
+    from vipmaster.solver.strategies import find_strategy
+
+    find_strategy(args.strategy)  # An unknown name is refused now, not at the first hint.
+    return str(args.strategy)
 
 
 def cartridge_from(args: argparse.Namespace) -> Cartridge:
     if not _names_a_file(args.game):
         return Cartridge.for_rules(rules_from(args))
+    if args.game.lower().endswith(".json"):
+        raise ValueError(f"{args.game}: a saved game is opened with `vipmaster play --load`")
     cartridge = Cartridge.from_file(Path(args.game), repeats=not args.no_repeats)
     if args.tries is not None and args.tries != cartridge.require_rules().tries:
         raise ValueError(f"{cartridge.name} has its own number of tries, which --tries cannot set")
@@ -126,4 +133,6 @@ def game_from(args: argparse.Namespace) -> Game:
 
 
 def _names_a_file(game: str | None) -> bool:
+    if game and game.isdigit() and game not in ("4", "5"):
+        return Path(game).is_file()  # Such as the game 2048.
     return bool(game and not _RULES_NAME.fullmatch(game))

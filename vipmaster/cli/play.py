@@ -1,4 +1,4 @@
-"""vipmaster play"""
+"""`vipmaster play`: a game in the window, or in the terminal."""
 
 import argparse
 import sys

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from vipmaster.cli import options
+from vipmaster.cli.output import check_destination, write_output
 from vipmaster.vip import Fault, KeyEvent, Phase, Vip, parse_keys
 from vipmaster.vip.display import screen_png, screen_text
-from vipmaster.vip.files import write_atomically
 from vipmaster.vip.machine import Observer
 
 
@@ -39,6 +39,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     events = parse_keys(args.keys)
+    if args.png:
+        check_destination(args.png, [Path(args.game)])
     vip = options.machine_from(args, options.cartridge_from(args))
 
     # A trace is written as it goes, so it opens the JSON object that the state then closes.
@@ -56,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
     sys.stdout.flush()
 
     if args.png:
-        write_atomically(args.png, screen_png(vip.display()))
+        write_output(args.png, screen_png(vip.display()))
     if fault:
         raise ValueError(str(fault))
     return 0

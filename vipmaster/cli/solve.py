@@ -1,4 +1,4 @@
-"""vipmaster solve"""
+"""`vipmaster solve`: the solver at the keypad, for one secret or for all."""
 
 import argparse
 import json

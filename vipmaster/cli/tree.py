@@ -1,8 +1,7 @@
-"""vipmaster tree: a strategy's result over every secret, with no machine."""
+"""`vipmaster tree`: a strategy's result over every secret, with no machine."""
 
 import argparse
 import json
-import os
 import sys
 from functools import partial
 from pathlib import Path
@@ -12,9 +11,10 @@ from rich.progress import track
 
 from vipmaster.cli import options
 from vipmaster.cli.histogram import histogram_text
+from vipmaster.cli.output import check_destination, write_output
 from vipmaster.solver import Rules, Solver
 from vipmaster.solver.book import search_afresh
-from vipmaster.vip.files import printable, write_atomically
+from vipmaster.vip.files import printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -56,12 +56,10 @@ def _report(solver: Solver, as_json: bool) -> None:
 
 
 def _search(rules: Rules, path: Path, as_json: bool) -> None:
-    # Better to hear of it now than after the search.
-    if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
-        raise ValueError(f"{path}: no file can be written there")
+    check_destination(path)
     with Console(stderr=True, quiet=not sys.stderr.isatty()).status("Searching", spinner="line"):
         total, text = search_afresh(rules)
-    write_atomically(path, text.encode())
+    write_output(path, text.encode())
     if as_json:
         print(json.dumps({"games": rules.size, "total": total}))
     else:

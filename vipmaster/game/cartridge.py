@@ -28,7 +28,7 @@ class Cartridge:
     def __init__(self, name: str, rom: bytes, repeats: bool = True) -> None:
         self.name = name
         self.rom = rom
-        self._repeats = repeats
+        self.repeats = repeats
 
     @classmethod
     def for_rules(cls, rules: Rules) -> Self:
@@ -62,7 +62,7 @@ class Cartridge:
     @cached_property
     def rules(self) -> Rules | None:
         """The rules, if this is a Mastermind."""
-        return recognise(self.rom, self._repeats)
+        return recognise(self.rom, self.repeats)
 
     @cached_property
     def source_map(self) -> "SourceMap | None":

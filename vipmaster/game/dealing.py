@@ -1,5 +1,7 @@
 """Having the ROM deal a chosen secret. It draws each digit with CXNN, so nothing is poked."""
 
+import random
+
 from vipmaster.game.cartridge import Cartridge
 from vipmaster.vip import Vip
 from vipmaster.vip.generator import BYTE_SHIFT, INCREMENT, MULTIPLIER
@@ -9,6 +11,9 @@ SEEDS = 2**32  # Fresh seeds stay short enough to copy, and exact in any JSON re
 
 def power_on(cartridge: Cartridge, seed: int, secret: str | None = None) -> Vip:
     """A machine whose random source yields the digits of `secret` before anything else."""
+    if secret is None and cartridge.name and not cartridge.repeats and (rules := cartridge.rules):
+        # Someone else's ROM may know nothing of that rule, so it is given draws that keep to it.
+        secret = "".join(random.Random(seed).sample(rules.symbols, rules.rows))
     if secret is None:
         return Vip(cartridge.rom, seed)
     cartridge.require_rules().check_secret(secret)

@@ -4,9 +4,9 @@ import functools
 from collections.abc import Iterable, Sequence
 
 from vipmaster.solver import Reply
+from vipmaster.vip.display import HEIGHT, WIDTH
 from vipmaster.vip.font import GLYPHS
 
-WIDTH, HEIGHT = 64, 32
 COLUMN_PITCH = 6
 MAX_TRIES = 10
 SECRET_X = 60

@@ -12,11 +12,10 @@ from vipmaster.game.board import read_board
 from vipmaster.game.cartridge import Cartridge, check_playable
 from vipmaster.game.duel import Duel, Effort
 from vipmaster.game.game import Game
-from vipmaster.game.layout import HEIGHT, WIDTH
 from vipmaster.game.table import Table
 from vipmaster.solver import Rules
 from vipmaster.vip import Snapshot, format_keys, parse_keys
-from vipmaster.vip.display import screen_text
+from vipmaster.vip.display import HEIGHT, WIDTH, screen_text
 from vipmaster.vip.files import MIB, decode_text, printable, read_limited, write_atomically
 from vipmaster.vip.typist import HOLD_FRAMES, Typist
 
@@ -124,7 +123,7 @@ def _why_unreadable(text: str, error: json.JSONDecodeError) -> str:
     opening = f'{{"format":"{FORMAT}"'
     if FORMAT not in text and not opening.startswith(re.sub(r"\s", "", text)):
         return "this is not a vipmaster saved game"
-    if error.lineno > text.count("\n"):
+    if error.pos >= len(text) or not text.endswith("}"):
         return "the saved game is truncated: the file ends too soon"
     return f"the saved game is damaged at line {error.lineno}: {error.msg.lower()}"
 
@@ -147,6 +146,7 @@ def _table_from(saved: _Save) -> Table:
 def _game_from(saved: _Save) -> Game:
     program, typing = saved.program, saved.typing
     cartridge = Cartridge(printable(program.name), bytes.fromhex(program.rom))
+    cartridge.repeats = program.rules is None or program.rules.repeats
     cartridge.rules = program.rules
     game = Game(cartridge, saved.seed)
     game.origin = Snapshot.from_dict(saved.machine)

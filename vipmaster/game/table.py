@@ -1,5 +1,6 @@
 """Everything on the table: the game, its loose pegs, and the duel it may be a round of."""
 
+from dataclasses import replace
 from typing import Self
 
 from vipmaster.game.board import ERASE_KEY
@@ -60,6 +61,15 @@ class Table:
         self._lay(self.duel.next_game(cartridge) or Game(cartridge, self.duel.seed))
         solvers_round = self.duel.side == "machine" or self.duel.terms.autoplay
         self.solver_on = self.stage == "round" and solvers_round
+
+    def autoplay(self) -> None:
+        """Have the solver take both sides for the rest of the duel."""
+        if self.duel:
+            self.duel.terms = replace(self.duel.terms, autoplay=True)
+            if self.stage == "secret":
+                self.next_round()
+            self.solver_on |= self.stage == "round"
+            self.pegs.loose.clear()
 
     def press(self, key: int) -> None:
         """A key of the player's, in a Mastermind."""

@@ -35,7 +35,7 @@ def attach(
     return Debugger(
         game.machine,
         cartridge.source_map,
-        name=f"{PurePath(cartridge.name).stem or 'mastermind'}.8o",
+        name=f"{PurePath(cartridge.name).stem or 'mastermind'}-disassembled.8o",
         origin=game.origin,
         hands=_GameHands(game, switch_solver or switch_own_solver),
         real_time=real_time,

@@ -32,6 +32,13 @@ def last_game_file() -> Path:
     return data_folder() / "last-game.json"
 
 
+def saved_game_file(name: str) -> Path:
+    """The file at that path, or else the saved game of that name, if there is one."""
+    path = user_path(name, Path())
+    places = (path, saves_folder() / name, saves_folder() / f"{name}.json")
+    return next((place for place in places if place.exists()), path)
+
+
 def user_path(text: str, base: Path) -> Path:
     """A path as a person writes it: from `~`, from the root, or else from `base`."""
     return base / os.path.expanduser(text)  # noqa: PTH111 (Path's raises on an unknown user)

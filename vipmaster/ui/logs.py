@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from vipmaster.game.game import Game
-from vipmaster.solver import Turn
+from vipmaster.solver import Solver, Turn
 from vipmaster.ui.folders import config_folder, user_path
 from vipmaster.ui.settings import Logging
 from vipmaster.vip.files import explain
@@ -51,5 +51,8 @@ def log_game(game: Game, player: str) -> None:
     )
 
 
-def log_candidates(turns: tuple[Turn, ...], count: int) -> None:
-    log.debug("%d candidates after %s", count, " ".join(map(str, turns)) or "no guess")
+def log_candidates(solver: Solver, turns: tuple[Turn, ...], already: int) -> None:
+    """A line for each reply after the first `already`. At full speed, several come at once."""
+    if log.isEnabledFor(logging.DEBUG):
+        for so_far in (turns[:played] for played in range(already + 1, len(turns) + 1)):
+            log.debug("%d candidates after %s", solver.count(so_far), " ".join(map(str, so_far)))

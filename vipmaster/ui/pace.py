@@ -16,12 +16,9 @@ class Pace(NamedTuple):
     speed: int
 
 
-PACES = SLOW, STEADY, BRISK, INSTANT = (
-    Pace("slow", 3, 1),
-    Pace("steady", 1, 1),
-    Pace("brisk", 0, 1),
-    Pace("instant", 0, 100),
-)
+STEADY = Pace("steady", pause=1, speed=1)
+INSTANT = Pace("instant", pause=0, speed=100)
+PACES = (Pace("slow", pause=3, speed=1), STEADY, Pace("brisk", pause=0, speed=1), INSTANT)
 
 
 class FrameClock:

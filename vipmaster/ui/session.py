@@ -238,5 +238,6 @@ class Session:
         except ValueError:  # Only a debugger, by rewriting the game, brings such replies about.
             self.candidates = 0
         if self.candidates is not None:
+            if self.candidates:
+                log_candidates(self.solver, turns, already=len(self._counted or ()))
             self._counted = turns
-            log_candidates(turns, self.candidates)

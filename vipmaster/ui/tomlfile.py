@@ -36,5 +36,6 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 def unknown_name(name: str, known: Collection[str], kind: str = "key") -> str:
     """Says that there is no such name, and which may have been meant."""
-    close = difflib.get_close_matches(name, known, 1)
+    in_a_section = [other for other in known if other.endswith(f".{name}")]
+    close = in_a_section or difflib.get_close_matches(name, known, 1)
     return f"unknown {kind} {name!r}" + (f" (did you mean {close[0]!r}?)" if close else "")

@@ -3,6 +3,7 @@
 import codecs
 import os
 import stat
+from contextlib import suppress
 from pathlib import Path
 
 MIB = 1024 * 1024
@@ -87,6 +88,8 @@ def _replace(target: Path, data: bytes) -> None:
 
 def printable(text: str) -> str:
     """`text` with its control characters spelt out, so that no file can steer a terminal."""
+    with suppress(UnicodeError):  # In an ASCII locale, a name's accents come as escaped bytes.
+        text = text.encode(errors="surrogateescape").decode()
     return "".join(
         char if char.isprintable() or char in "\n\t\xa0" else ascii(char)[1:-1] for char in text
     )

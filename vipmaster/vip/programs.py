@@ -10,9 +10,12 @@ from vipmaster.vip.intelhex import read_intel_hex
 from vipmaster.vip.listing import read_listing
 from vipmaster.vip.memory import MAX_PROGRAM_SIZE, PROGRAM_END, PROGRAM_START, RAM_SIZE
 
-_BINARY_SUFFIXES = (".ch8", ".c8", ".rom", ".bin")
+BINARY_SUFFIXES = (".ch8", ".c8", ".rom", ".bin")
 _MAX_LINES = 20_000
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
+# A few opcodes can spell a little text by chance: 6100 6200 is "ab" in UTF-16.
+_TOO_LONG_FOR_CHANCE = 24
+_PLAINLY_HEX = re.compile(r"[0-9A-Fa-fx:,]{2,}(?:[ \n]+[0-9A-Fa-fx,]{2,})+\s*|[0-9A-Fa-f]{4,}\n")
 
 # How a memory image starts. As CHIP-8 this would fault at once, so no program is mistaken for one.
 _IMAGE_START = bytes.fromhex("91BB FF01")
@@ -31,7 +34,7 @@ def read_program(path: str | os.PathLike[str]) -> bytes:
     path = Path(path)
     content = read_limited(path, MIB)
     try:
-        rom = _program_in(content, named_as_binary=path.suffix.lower() in _BINARY_SUFFIXES)
+        rom = _program_in(content, named_as_binary=path.suffix.lower() in BINARY_SUFFIXES)
         if rom.startswith(_IMAGE_START) and len(rom) <= RAM_SIZE:
             rom = rom[PROGRAM_START:PROGRAM_END]
         if rom.startswith(_HIRES_START):
@@ -60,11 +63,13 @@ def hires_note(rom: bytes) -> str:
 
 
 def _program_in(content: bytes, named_as_binary: bool) -> bytes:
-    """Only text that is in none of the forms needs the file's name to settle what it is."""
+    """The file's name settles only what its content leaves open."""
     text = decode_text(content).removesuffix("\x1a")  # CP/M and DOS end a text file with this.
     # A stray control character in a comment does not make a file binary. A first opcode does.
     controls = len(_CONTROL.findall(text))
     if controls > len(text) // 20 or _CONTROL.search(text[:4]):
+        return content
+    if named_as_binary and len(text) < _TOO_LONG_FOR_CHANCE and not _PLAINLY_HEX.fullmatch(text):
         return content
     lines = significant_lines(text)
     if len(lines) > _MAX_LINES:

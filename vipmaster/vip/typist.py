@@ -8,13 +8,11 @@ from typing import Protocol
 HOLD_FRAMES = 4
 
 
-class Seat(Protocol):
-    """All that a player has: the picture, the keys, and whether a key is being asked for."""
+class Keypad(Protocol):
+    """All that a typist has: the keys, and whether one is being asked for."""
 
     @property
     def waiting_for_key(self) -> bool: ...
-
-    def display(self) -> bytes: ...
 
     def press(self, key: int) -> None: ...
 
@@ -36,20 +34,20 @@ class Typist:
     def type(self, keys: Iterable[int]) -> None:
         self.queue.extend(keys)
 
-    def tick(self, seat: Seat) -> None:
+    def tick(self, keypad: Keypad) -> None:
         """Call once a frame."""
         if self.held is not None:
             self.hold -= 1
             if self.hold <= 0:
-                seat.release(self.held)
+                keypad.release(self.held)
                 self.held = None
-        elif self.queue and seat.waiting_for_key:
+        elif self.queue and keypad.waiting_for_key:
             self.held, self.hold = self.queue.popleft(), HOLD_FRAMES
-            seat.press(self.held)
+            keypad.press(self.held)
 
-    def let_go(self, seat: Seat) -> None:
+    def let_go(self, keypad: Keypad) -> None:
         """Forget the queue and lift the finger."""
         self.queue.clear()
         if self.held is not None:
-            seat.release(self.held)
+            keypad.release(self.held)
             self.held = None

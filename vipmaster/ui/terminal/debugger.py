@@ -1,7 +1,5 @@
 """The debugger in a terminal: a prompt for a person, and plain text for a pipe."""
 
-import codecs
-import io
 import signal
 import threading
 from collections.abc import Iterator
@@ -10,6 +8,7 @@ from typing import TextIO
 
 from vipmaster.debugger import CommandError, Debugger, Reason, Stop
 from vipmaster.debugger.debugger import LONGEST_LINE
+from vipmaster.ui.terminal.lines import piped_lines
 
 PROMPT = "(vip) "
 
@@ -18,7 +17,13 @@ def run_debugger(debugger: Debugger, keyboard: TextIO, output: TextIO, errors: T
     """Carry out each line, until `quit` or the last."""
     is_typed = keyboard.isatty() and output.isatty()
     print(debugger.describe(Stop(Reason.START)), file=output, flush=True)
-    for line in _typed_lines(debugger, keyboard, output) if is_typed else _piped_lines(keyboard):
+    if is_typed:
+        lines = _typed_lines(debugger, keyboard, output)
+    else:
+        lines = piped_lines(keyboard, LONGEST_LINE)
+    cut_short = False
+    for line in lines:
+        earlier_stop = debugger.stop
         with _noting_ctrl_c() as ctrl_c:
             try:
                 if answer := _carry_out(debugger, line, ctrl_c):
@@ -29,6 +34,10 @@ def run_debugger(debugger: Debugger, keyboard: TextIO, output: TextIO, errors: T
             raise KeyboardInterrupt
         if debugger.has_quit:
             return
+        stop = debugger.stop
+        cut_short = bool(stop and stop is not earlier_stop and stop.reason is Reason.INTERRUPTED)
+    if cut_short and not is_typed:  # With no command to return to, Ctrl-C has ended the script.
+        raise KeyboardInterrupt
 
 
 def _carry_out(debugger: Debugger, line: str, ctrl_c: threading.Event) -> str:
@@ -55,25 +64,6 @@ def _noting_ctrl_c() -> Iterator[threading.Event]:
         yield pressed
     finally:
         signal.signal(signal.SIGINT, before)
-
-
-def _piped_lines(stream: TextIO) -> Iterator[str]:
-    """Of a line that is too long, only enough is kept to have it refused."""
-    if isinstance(stream, io.TextIOWrapper):
-        stream.reconfigure(encoding=_marked_encoding(stream), errors="replace", newline=None)
-    while line := stream.readline(LONGEST_LINE + 1):
-        rest = line
-        while rest and not rest.endswith("\n"):
-            rest = stream.readline(LONGEST_LINE)
-        yield line.removesuffix("\n").replace("\ufeff", "")
-
-
-def _marked_encoding(stream: io.TextIOWrapper) -> str | None:
-    """What a byte-order mark says, if there is one. PowerShell writes its files in UTF-16."""
-    start = stream.buffer.peek(3) if isinstance(stream.buffer, io.BufferedReader) else b""
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    return "utf-8" if start.startswith(codecs.BOM_UTF8) else None
 
 
 def _typed_lines(debugger: Debugger, keyboard: TextIO, output: TextIO) -> Iterator[str]:

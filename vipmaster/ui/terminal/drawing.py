@@ -1,4 +1,4 @@
-"""The screen, the pegs and a duel's summary as lines of text."""
+"""The screen, a game's record and a duel's summary as lines of text."""
 
 from typing import TextIO
 

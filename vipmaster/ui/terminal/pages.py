@@ -5,13 +5,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol
 
-from vipmaster.game.layout import WIDTH
 from vipmaster.ui import wording
 from vipmaster.ui.controls import Controls
 from vipmaster.ui.duel_setup import DuelSetup
 from vipmaster.ui.file_prompt import FilePrompt
 from vipmaster.ui.session import Session
 from vipmaster.ui.terminal.drawing import half_block_lines, status_line
+from vipmaster.vip.display import WIDTH
 
 _LISTED_CONTROLS = ("new_game", "switch_game", "solver", "pace", "pause", "mute", "hint", "duel")
 _WINDOW_ONLY = ("debugger",)

@@ -1,24 +1,22 @@
 """Playing a line at a time: each line is typed on the keypad, and the screen printed after it."""
 
-import io
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import TextIO
 
 from vipmaster.game.board import ERASE_KEY
 from vipmaster.ui.bindings import LITERAL
 from vipmaster.ui.session import Session
 from vipmaster.ui.terminal.drawing import screen_lines, status_line, summary_lines
+from vipmaster.ui.terminal.lines import piped_lines
 from vipmaster.vip import FRAME_RATE, Fault
 
 LONGEST_LINE = 1000
-# Spacing, and what a byte-order mark and UTF-16 leave among the keys.
-_NOT_TYPED = frozenset(" \t\r\n,\0\xa0\ufeff\ufffd")
 
 Warn = Callable[[str], None]
 
 
-def play_lines(session: Session, source: Iterable[str], output: TextIO, warn: Warn) -> None:
+def play_lines(session: Session, source: TextIO, output: TextIO, warn: Warn) -> None:
     player = _LinePlayer(session, output, warn)
     try:
         player.play(_keys_by_line(session, source, warn))
@@ -27,15 +25,11 @@ def play_lines(session: Session, source: Iterable[str], output: TextIO, warn: Wa
         raise ValueError(str(fault)) from None
 
 
-def _keys_by_line(session: Session, source: Iterable[str], warn: Warn) -> Iterator[list[int]]:
-    if isinstance(source, io.TextIOWrapper):
-        source.reconfigure(encoding="utf-8", errors="replace", newline=None)
-        read = source.readline
-        source = iter(lambda: read(LONGEST_LINE + 1), "")
-    for number, line in enumerate(source, 1):
+def _keys_by_line(session: Session, source: TextIO, warn: Warn) -> Iterator[list[int]]:
+    for number, line in enumerate(piped_lines(source, LONGEST_LINE), 1):
         if len(line) > LONGEST_LINE:
             raise ValueError(f"line {number} of the input is over {LONGEST_LINE} characters long")
-        typed = [char for char in line.lower() if char not in _NOT_TYPED]
+        typed = "".join(line.partition("#")[0].lower().replace(",", " ").split())
         if stranger := next((char for char in typed if char not in LITERAL), None):
             warn(session.texts("notice.not_a_key", line=number, character=repr(stranger)))
         if typed:

@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 import pygame
 
-from vipmaster.game.layout import HEIGHT, WIDTH
 from vipmaster.ui.bindings import GRID, KEYPAD
 from vipmaster.ui.session import Session
 from vipmaster.ui.skins import BLACK, Skin, ink_on, mix
@@ -14,6 +13,7 @@ from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.geometry import Box, Point
 from vipmaster.ui.window.pointer import Target
 from vipmaster.ui.window.widgets import card
+from vipmaster.vip.display import HEIGHT, WIDTH
 
 KeyMove = Callable[[int, bool], None]
 """Told a keypad key, and whether it goes down or up."""

@@ -3,8 +3,10 @@ import threading
 import pytest
 
 from tests.game.playing import FIVE, FOUR, cartridge_for, guesses_of, table_with
+from vipmaster.game import saves
+from vipmaster.game.cartridge import Cartridge
 from vipmaster.game.duel import Terms
-from vipmaster.solver import Solver, StrategyError
+from vipmaster.solver import Rules, Solver, StrategyError
 from vipmaster.ui import wording
 from vipmaster.ui.controls import Controls
 from vipmaster.ui.folders import last_game_file
@@ -151,3 +153,18 @@ def test_the_log_has_each_game_and_at_debug_the_candidates(seat, private_home, l
     log = (private_home / "games.log").read_text()
     assert log.count("INFO 4x6, seed 0: the player won after 2 of 10 tries; secret 3632") == 1
     assert ("DEBUG 256 candidates after 1122=1,0" in log) == counts
+
+
+def test_a_game_left_for_another_program_is_the_one_kept(seat):
+    with keeping_last_game(session := seat(table_with("6543", "1122"))):
+        session.deal(Cartridge("loop.ch8", b"\x12\x00"))
+        session.fingers.tap(1)
+    assert guesses_of(saves.load(last_game_file()).game) == ["1122"]
+
+
+def test_switching_twice_comes_back_to_the_same_rules(seat):
+    rules = Rules(4, 8, tries=6)
+    controls = Controls(session := seat(table_with("0000", rules=rules)))
+    controls.switch_game()
+    controls.switch_game()
+    assert session.game.rules == rules

@@ -73,3 +73,12 @@ def test_a_tiny_terminal_says_what_it_needs(seat, keyboard):
     page = shown_after(Player(seat(), Opening(), terminal, HALF_BLOCKS, keyboard), "12", 1)
     assert "needs 64 columns and 17 lines" in page.replace("\n", " ")
     assert max(map(len, page.splitlines())) <= 40
+
+
+def test_the_smallest_terminal_still_shows_notices_and_all_of_the_help(seat, keyboard):
+    terminal = Terminal()
+    terminal.size = Size(rows=17, columns=64)
+    player = Player(seat(), Opening(), terminal, HALF_BLOCKS, keyboard)
+    assert shown_after(player, ["space", "1"]).splitlines()[16] == "The solver has the keypad."
+    pages = [shown_after(player, [key]).splitlines() for key in "?x"]
+    assert (len(pages[0]), pages[1][-1].split()) == (17, ["Ctrl+Q", "Quit"])

@@ -54,6 +54,8 @@ def test_other_programs_get_live_keys_by_their_place(screen, seat):
     user.event(pygame.WINDOWFOCUSLOST)
     user.wait(0.1)
     assert user.session.game.machine.keys_down == set()
+    user.press("f1")
+    assert (user.sees("Start the program again"), user.sees("secret")) == (True, False)
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (800, 600), (1933, 911), (330, 200)])

@@ -1,4 +1,5 @@
 from tests.game.playing import guesses_of
+from vipmaster.game.duel import Terms
 
 
 def command(user, text):
@@ -55,3 +56,47 @@ def test_the_timeline_drags_back_through_the_game(user):
     assert (machine.cycles, user.session.game.board.typed) == (0, "")
     user.drag((380, 507), (1000, 507))
     assert machine.snapshot() == here
+
+
+def test_quick_presses_of_step_over_each_start_where_the_last_ended(user):
+    user.press("f12")
+    command(user, "break score-guess")
+    user.press(*"1122")
+    user.wait(2)
+    depth = len(user.session.game.machine.stack)
+    user.press("f8", "f8", "f8")
+    user.wait(2)
+    assert (len(user.session.game.machine.stack), user.session.paused) == (depth - 1, True)
+
+
+def test_a_peg_placed_in_the_past_ends_the_replay(user):
+    user.press(*"1122")
+    user.wait(6)
+    user.press(*"3456", "f12")
+    user.wait(2)
+    user.drag((950, 507), (670, 507))
+    user.press("f12")
+    user.wait(0.1)
+    assert user.sees("Replaying")
+    user.press("up")
+    user.wait(8)
+    assert (guesses_of(user.session.game), user.sees("Replaying")) == (["1122"], False)
+
+
+def test_going_back_from_the_end_of_a_duels_round_reopens_it(user):
+    terms = Terms(same_code=True, secret="1223")
+    user.session.start_duel(user.session.game.cartridge, "knuth", terms)
+    user.press("f12", *"1223")
+    user.wait(2)
+    assert user.session.table.stage == "summary"
+    user.drag((950, 507), (380, 507))
+    user.wait(0.1)
+    user.press("f12", *"33331223")
+    user.wait(4)
+    assert [round.record.tries for round in user.session.table.duel.rounds] == [2]
+
+
+def test_a_hint_brings_the_pegs_out_from_behind_the_debugger(user):
+    user.press("g", "f12", "h")
+    user.wait(2)
+    assert (user.sees("Registers"), user.sees("Drag a peg")) == (False, True)

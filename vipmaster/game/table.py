@@ -62,6 +62,14 @@ class Table:
         solvers_round = self.duel.side == "machine" or self.duel.terms.autoplay
         self.solver_on = self.stage == "round" and solvers_round
 
+    def reopen_round(self) -> bool:
+        """If a debugger has gone back from the end of a duel's round, take its result back too."""
+        if self.duel and self.stage == "summary" and not self.game.board.over:
+            self.duel.rounds.pop()
+            self.duel.stage = "round"
+            return True
+        return False
+
     def autoplay(self) -> None:
         """Have the solver take both sides for the rest of the duel."""
         if self.duel:

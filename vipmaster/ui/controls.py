@@ -21,6 +21,7 @@ class Controls:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.cursor: int | None = None  # The slot that the arrow keys work on, once they are used.
+        self._last_played: dict[int, Cartridge] = {}  # By rows.
         self.actions: dict[str, Callable[[], None]] = {
             "new_game": self.new_game,
             "switch_game": self.switch_game,
@@ -44,10 +45,12 @@ class Controls:
         self.session.deal(self.session.game.cartridge)
 
     def switch_game(self) -> None:
-        rules = self.session.game.rules
-        self.cursor = None
-        wanted = FIVE_DIGITS if rules and rules.rows != FIVE_DIGITS.rows else FOUR_DIGITS
-        self.session.deal(Cartridge.for_rules(wanted))
+        """Between four rows and five, each with the rules or the ROM that it last had."""
+        game, self.cursor = self.session.game, None
+        if game.rules:
+            self._last_played[game.rules.rows] = game.cartridge
+        wanted = FIVE_DIGITS if game.rules and game.rules.rows != FIVE_DIGITS.rows else FOUR_DIGITS
+        self.session.deal(self._last_played.get(wanted.rows) or Cartridge.for_rules(wanted))
 
     def resume(self) -> None:
         if self.session.left_behind:
@@ -121,7 +124,8 @@ class Controls:
     def save(self, path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         saves.save(self.session.table, path)
-        self._say("notice.saved", path=printable(str(path)))
+        notice = self.session.texts("notice.saved", path=printable(str(path)))
+        self.session.notices.say(notice, good=True)
 
     def load(self, path: Path) -> None:
         """Open a saved game or a program. If that fails, the game in progress is untouched."""
@@ -129,13 +133,11 @@ class Controls:
             self.session.sit(saves.load(path))
         else:
             self.session.deal(Cartridge.from_file(path))
-        self.session.notices.queue(self.session.texts("notice.loaded", path=printable(path.name)))
+        notice = self.session.texts("notice.loaded", path=printable(path.name))
+        self.session.notices.queue(notice, good=True)
 
     def _may_play(self) -> bool:
         table = self.session.table
         if table.solver_on and not table.game.board.over:
-            self._say("notice.solver_has_keypad")
+            self.session.notices.say(self.session.texts("notice.solver_has_keypad"))
         return table.players_turn
-
-    def _say(self, name: str, **blanks: object) -> None:
-        self.session.notices.say(self.session.texts(name, **blanks))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from vipmaster.game import saves
+from vipmaster.game.table import Table
 from vipmaster.ui.folders import last_game_file
 from vipmaster.ui.session import Session
 from vipmaster.vip.files import explain
@@ -24,10 +25,17 @@ def keeping_last_game(session: Session) -> Iterator[None]:
         yield
     finally:
         try:
-            if session.table.in_progress:
+            if table := _most_worth_keeping(session):
                 path.parent.mkdir(parents=True, exist_ok=True)
-                saves.save(session.table, path)
+                saves.save(table, path)
             elif offered and not offered.in_progress:
                 path.unlink(missing_ok=True)
         except OSError as error:
             print(session.texts("notice.not_kept", problem=explain(error)), file=sys.stderr)
+
+
+def _most_worth_keeping(session: Session) -> Table | None:
+    """A Mastermind before any other program, which is never over; and then the later."""
+    tables = (session.table, session.left_behind)
+    unfinished = [table for table in tables if table and table.in_progress]
+    return max(unfinished, key=lambda table: table.game.rules is not None, default=None)

@@ -23,6 +23,10 @@ class LiveDebugger:
         self.transcript = deque([session.texts("debugger.welcome")], TRANSCRIPT_LINES)
         self.stops = 0  # A count, for telling that there has been another.
         self._session = session
+        self._pegs = dict(session.table.pegs.loose)
+        self._stepping = False
+        # A few quick presses each get their step, but a key held down does not run on for long.
+        self._steps_waiting: deque[str] = deque(maxlen=3)
         if earlier and earlier.game.cartridge is self.game.cartridge:
             self.debugger.points = earlier.debugger.points
             self.debugger.displays = earlier.debugger.displays
@@ -40,13 +44,28 @@ class LiveDebugger:
         """Whether the last stop was the program's doing, and not the pause control's."""
         return bool(self.debugger.stop and self.debugger.stop.reason is not Reason.INTERRUPTED)
 
-    def follow_pause(self) -> None:
-        """Do what the pause control has asked for."""
-        if self._session.paused:
-            self._report(self.debugger.interrupt())
-            self.debugger.advance()  # At rest, this fills in history.
-        elif not self.debugger.running:
-            self.debugger.run_forwards(Goal())
+    def follow_session(self) -> None:
+        """Do what the pause control has asked for. A peg, like a key, starts a new future."""
+        session, debugger = self._session, self.debugger
+        if self._pegs != session.table.pegs.loose or session.hint.wanted:
+            self._pegs = dict(session.table.pegs.loose)
+            debugger.timeline.branch()
+        session.replaying = debugger.in_past
+        if session.paused:
+            self._report(debugger.interrupt())
+            debugger.advance()  # At rest, this fills in history.
+            if self._steps_waiting:
+                self.step(self._steps_waiting.popleft())
+        elif not debugger.running:
+            debugger.run_forwards(Goal())
+
+    def step(self, line: str) -> None:
+        """Carry out a motion once any step under way is over, so that it starts where that ends."""
+        if self._stepping and self.debugger.running:
+            self._steps_waiting.append(line)
+        else:
+            self.execute(line)
+            self._stepping = self.debugger.running and line != "continue"
 
     def execute(self, line: str) -> None:
         self._say(f"> {line}")
@@ -79,6 +98,9 @@ class LiveDebugger:
         if stop:
             self._session.paused = True
             self.stops += 1
+            self._stepping = False
+            if stop.reason is not Reason.DONE:
+                self._steps_waiting.clear()
             self._say(self.debugger.describe(stop))
 
     def _say(self, text: str) -> None:

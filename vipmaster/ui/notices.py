@@ -4,26 +4,32 @@ from collections import deque
 
 
 class Notices:
+    """Each tells of a problem, unless it is given as good news."""
+
     def __init__(self) -> None:
-        self._waiting: deque[str] = deque(maxlen=20)
+        self._waiting: deque[tuple[str, bool]] = deque(maxlen=20)
         self._seconds = 0.0
 
     @property
     def current(self) -> str:
-        return self._waiting[0] if self._waiting else ""
+        return self._waiting[0][0] if self._waiting else ""
 
-    def say(self, text: str) -> None:
+    @property
+    def is_problem(self) -> bool:
+        return bool(self._waiting) and not self._waiting[0][1]
+
+    def say(self, text: str, good: bool = False) -> None:
         """Show `text` now: it answers something that the user has just done."""
         self.clear()
-        self.queue(text)
+        self.queue(text, good)
 
-    def queue(self, text: str) -> None:
-        self._waiting.append(text)
+    def queue(self, text: str, good: bool = False) -> None:
+        self._waiting.append((text, good))
 
     def take(self) -> str:
         """The current message, or nothing. The next one moves up."""
         self._seconds = 0.0
-        return self._waiting.popleft() if self._waiting else ""
+        return self._waiting.popleft()[0] if self._waiting else ""
 
     def clear(self) -> None:
         self._waiting.clear()

@@ -114,6 +114,8 @@ class Session:
     def advance(self, seconds: float) -> None:
         """Let this much of the host's time pass."""
         self.notices.advance(seconds)
+        if self.table.reopen_round():
+            self.summary_dismissed, self._seconds_over = False, 0.0
         try:
             if self.solver:
                 self.hint.advance(seconds, self.table, self.solver)
@@ -159,11 +161,13 @@ class Session:
         self.run_frame: Callable[[], None] = self._run_frame  # A debugger puts its own here.
         self.fingers = Fingers(game.machine, game.machine.keys_down - {game.typist.held})
         self.fault = ""
+        self.replaying = False  # Whether a debugger has taken the game into its past.
         self.candidates: int | None = None
         self.summary_dismissed = False
         self._counted: Turns | None = None
         self._logged = game.board.over
         self._seconds_over = 0.0
+        self.notices.clear()
         self.hint.cancel()
         try:
             self._choose_solver()

@@ -5,10 +5,11 @@ from vipmaster.ui.session import Session
 from vipmaster.ui.texts import Texts
 
 # The controls that the help lists, in its order.
-HELP_ACTIONS = (
+_FOR_MASTERMIND = (
     *("new_game", "switch_game", "solver", "pace", "hint", "confirm", "previous_slot"),
     *("next_peg", "remove_peg", "duel", "pause", "mute", "save", "load", "debugger", "quit"),
 )
+_FOR_ANY_PROGRAM = ("switch_game", "duel", "pause", "mute", "save", "load", "debugger", "quit")
 _NO_FIGURE = "-"
 
 
@@ -61,12 +62,14 @@ def guidance(session: Session) -> str:
     texts, table, keys = session.texts, session.table, session.settings.keys
     if news := session.notices.current or session.fault:
         return news
+    if session.replaying:
+        return texts("guide.replaying")
     if session.game.rules is None:
         return texts("guide.grid")
     if table.stage == "secret":
         return texts("guide.secret_keys", key=keys.label("confirm"), **_about_rules(session))
     if table.duel and not table.duel.over and (table.solver_on or session.game.board.over):
-        return texts("guide.strategy", strategy=table.strategy)
+        return texts("guide.strategy", strategy=table.strategy) if table.solver_on else ""
     if session.game.board.over:
         return texts("guide.again", key=keys.label("new_game"))
     if table.solver_on:
@@ -87,6 +90,15 @@ def control_label(session: Session, action: str) -> str:
     if action == "new_game" and session.game.rules is None:
         return session.texts("control.restart")
     return session.texts(f"control.{action}", pace=session.texts(f"pace.{session.pace.name}"))
+
+
+def key_help(session: Session) -> dict[str, tuple[str, str]]:
+    """For each control that this program has a use for, its key and what it does."""
+    texts, keys, is_mastermind = session.texts, session.settings.keys, bool(session.game.rules)
+    actions = _FOR_MASTERMIND if is_mastermind else _FOR_ANY_PROGRAM
+    restart = {} if is_mastermind else {"new_game": texts("help.restart")}
+    meanings = restart | {action: texts(f"help.{action}") for action in actions}
+    return {action: (keys.label(action), meaning) for action, meaning in meanings.items()}
 
 
 def verdict(texts: Texts, duel: Duel) -> str:

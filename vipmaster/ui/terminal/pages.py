@@ -5,6 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol
 
+from prompt_toolkit.data_structures import Size
+
 from vipmaster.ui import wording
 from vipmaster.ui.controls import Controls
 from vipmaster.ui.duel_setup import DuelSetup
@@ -14,7 +16,6 @@ from vipmaster.ui.terminal.drawing import half_block_lines, status_line
 from vipmaster.vip.display import WIDTH
 
 _LISTED_CONTROLS = ("new_game", "switch_game", "solver", "pace", "pause", "mute", "hint", "duel")
-_WINDOW_ONLY = ("debugger",)
 
 
 class Page(Protocol):
@@ -32,10 +33,11 @@ def game_lines(controls: Controls, blocks: str, columns: int, rows: int) -> list
     if columns < WIDTH or rows <= len(screen):
         advice = session.texts("notice.too_small", columns=WIDTH, lines=len(screen) + 1)
         return wrap(status, columns) + wrap(advice, columns)
-    if secret := wording.banner_secret(session):
-        heading = session.texts("guide.banner", secret=secret)
-    else:
-        heading = wording.title(session)
+    secret = wording.banner_secret(session)
+    banner = session.texts("guide.banner", secret=secret) if secret else ""
+    if rows < len(screen) + 3:  # The most pressing news takes the one line that is sure to show.
+        status = session.notices.current or banner or status
+    heading = banner or wording.title(session)
     below = [status, *wrap(wording.guidance(session), columns), *_key_lines(session, columns)]
     return [heading] * (rows > len(screen) + 2) + screen + below
 
@@ -56,7 +58,9 @@ def _open_row(controls: Controls) -> str:
 
 
 def _key_lines(session: Session, columns: int) -> list[str]:
-    texts, actions = session.texts, [*_LISTED_CONTROLS, "help", "quit"]
+    actions = [*_LISTED_CONTROLS, "help", "quit"]
+    if session.table.duel and not session.table.duel.over:
+        actions.remove("solver")
     if session.left_behind:
         actions.insert(0, "resume")
     labels = [
@@ -66,31 +70,48 @@ def _key_lines(session: Session, columns: int) -> list[str]:
     # A no-break space keeps each key on one line with its label.
     lines = wrap(" ".join(label.replace(" ", "\xa0") for label in labels), columns)
     if session.game.rules:
-        lines.append(f": :  {texts('guide.exact')}    ===  {texts('guide.misplaced')}")
+        lines.append(_legend(session))
     return [line.replace("\xa0", " ") for line in lines]
 
 
+def _legend(session: Session) -> str:
+    return f": :  {session.texts('guide.exact')}    ===  {session.texts('guide.misplaced')}"
+
+
 class HelpPage:
-    def __init__(self, session: Session, columns: Callable[[], int]) -> None:
+    """A screenful at a time."""
+
+    def __init__(self, session: Session, size: Callable[[], Size]) -> None:
         self._session = session
-        self._columns = columns
+        self._size = size
+        self._first = 0
 
     def lines(self) -> list[str]:
-        texts, keys = self._session.texts, self._session.settings.keys
-        return [
-            *wrap(texts("help.aim"), self._columns()),
-            f": :  {texts('guide.exact')}    ===  {texts('guide.misplaced')}",
-            texts("help.example"),
-            "",
-            *(
-                f"{keys.label(action):8}{texts(f'help.{action}')}"
-                for action in wording.HELP_ACTIONS
-                if action not in _WINDOW_ONLY
-            ),
-        ]
+        rest, rows = self._all_lines()[self._first :], self._size().rows
+        return rest if self._is_last else [*rest[: rows - 1], self._session.texts("help.more")]
 
-    def key(self, name: str) -> None:
-        return None
+    def key(self, name: str) -> Page | None:
+        if name == "escape" or self._is_last:
+            return None
+        self._first += max(self._size().rows - 1, 1)
+        return self
+
+    @property
+    def _is_last(self) -> bool:
+        return len(self._all_lines()) - self._first <= self._size().rows
+
+    def _all_lines(self) -> list[str]:
+        session, texts, columns = self._session, self._session.texts, self._size().columns
+        about = [texts("help.program")]
+        if session.game.rules:
+            about = [texts("help.aim"), _legend(session), texts("help.example")]
+        keys = wording.key_help(session)
+        del keys["debugger"]  # It is in the window only.
+        return [
+            *(line for paragraph in about for line in wrap(paragraph, columns)),
+            "",
+            *(f"{key:8}{meaning}" for key, meaning in keys.values()),
+        ]
 
 
 class SetupPage:

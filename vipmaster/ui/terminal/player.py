@@ -53,7 +53,7 @@ class Player:
         if opening.duel_setup:
             self._page = SetupPage(controls, DuelSetup(session, opening.duel_setup))
         self._pages: dict[str, Callable[[], Page]] = {
-            "help": lambda: HelpPage(session, lambda: output.get_size().columns),
+            "help": lambda: HelpPage(session, output.get_size),
             "duel": lambda: SetupPage(controls, DuelSetup(session)),
             "save": lambda: FilePage(FilePrompt(controls, saving=True)),
             "load": lambda: FilePage(FilePrompt(controls, saving=False)),
@@ -113,7 +113,8 @@ class Player:
         if self._page:
             return self._page.lines()
         if session.summary_due and session.table.duel:
-            return [*summary_lines(session, session.table.duel), "", session.texts("summary.keys")]
+            summary = summary_lines(session, session.table.duel)[: max(size.rows - 2, 1)]
+            return [*summary, "", session.notices.current or session.texts("summary.keys")]
         return game_lines(self._controls, self._blocks, size.columns, size.rows)
 
     def _on_keys(self, event: KeyPressEvent) -> None:

@@ -27,8 +27,9 @@ class PlayView:
     def draw(self) -> None:
         session = self._session
         self.draw_header()
-        # The solver's secret is set on the pegs, so they come out for that in any case.
-        if session.game.rules and (self.show_pegs or session.table.stage == "secret"):
+        # Hidden pegs come out for what only they can show.
+        needed = session.table.stage == "secret" or session.table.pegs.loose or session.hint.falling
+        if session.game.rules and (self.show_pegs or needed):
             self._draw_machine(Box(24, 64, 800, 416), Box(24, 494, 206, 206))
             self._draw_status(Box(244, 494, 580, 142))
             self._draw_controls(Box(244, 648, 580, 52))
@@ -70,7 +71,8 @@ class PlayView:
         status = heading.column(0, heading.width - count_width - 12)
         ink = skin.accent if session.game.board.won else skin.text
         canvas.text(wording.status(session), status, 22, ink, "bold")
-        ink = skin.warning if session.notices.current or session.fault else skin.dim
+        ink = skin.text if session.notices.current else skin.dim
+        ink = skin.warning if session.notices.is_problem or session.fault else ink
         has_legend = session.game.rules and not session.fault
         canvas.paragraph(
             wording.guidance(session), inner.row(38, 48 if has_legend else 80), 16, ink

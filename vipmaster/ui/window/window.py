@@ -223,7 +223,8 @@ class Window:
         name = names[following % len(names)]
         self.session.notices.clear()
         if self._wear(name):
-            self.session.notices.say(self.session.texts("notice.skin", name=printable(name)))
+            notice = self.session.texts("notice.skin", name=printable(name))
+            self.session.notices.say(notice, good=True)
 
     def _wear(self, name: str) -> bool:
         try:

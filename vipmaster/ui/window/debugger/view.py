@@ -13,8 +13,9 @@ from vipmaster.ui.window.geometry import PAGE, Box
 from vipmaster.ui.window.machine_view import KeyMove, draw_display, draw_keypad
 from vipmaster.ui.window.pointer import Target
 
-# While the game runs, the panes are redrawn once in this many frames.
+# While the game runs, the panes are redrawn once in so many frames.
 _FRAMES_A_REFRESH = 6
+_FRAMES_A_REFRESH_IN_KEY_WAIT = 30
 
 
 class DebuggerView:
@@ -52,10 +53,11 @@ class DebuggerView:
         if self._attached is None:
             return
         live, code = self._attached
-        if live.debugger.has_quit:
+        needs_pegs = session.table.stage == "secret" or session.hint.wanted
+        if live.debugger.has_quit or (self.shown and needs_pegs):
             live.debugger.has_quit = False
             self.toggle()
-        live.follow_pause()
+        live.follow_session()
         if live.stops != self._stops_seen:
             self._stops_seen = live.stops
             self.shown |= live.has_news
@@ -78,7 +80,9 @@ class DebuggerView:
     def state(self) -> Hashable:
         if not self.shown or not self.live:
             return None
-        return self.live.stops, self.live.game.machine.frame // _FRAMES_A_REFRESH
+        machine = self.live.game.machine
+        period = _FRAMES_A_REFRESH_IN_KEY_WAIT if machine.waiting_for_key else _FRAMES_A_REFRESH
+        return self.live.stops, machine.frame // period
 
     def draw(self) -> None:
         if self._attached is None:
@@ -88,7 +92,7 @@ class DebuggerView:
         canvas.pointer.targets.insert(0, Target(PAGE, self._leave_console))
         draw_display(canvas, Box(24, 64, 344, 184), live.game.machine.display(), margin=12)
         news = session.notices.current
-        ink = canvas.skin.warning if news else canvas.skin.text
+        ink = canvas.skin.warning if session.notices.is_problem else canvas.skin.text
         canvas.paragraph(news or wording.status(session), Box(26, 254, 340, 42), 15, ink)
         draw_keypad(canvas, Box(24, 298, 150, 150), session, self._click_key)
         state_panes.draw_stack(canvas, Box(182, 298, 186, 150), texts, debugger, code.follow)
@@ -107,9 +111,9 @@ class DebuggerView:
         if motion == "continue" and not self._session.paused:
             self._session.paused = True
         elif motion != "until":
-            live.execute(motion.replace("_", "-"))
+            live.step(motion.replace("_", "-"))
         elif code.selected:
-            live.execute(f"until {code.selected}")
+            live.step(f"until {code.selected}")
 
     def _click_key(self, key: int, down: bool) -> None:
         self._leave_console()

@@ -3,6 +3,7 @@
 from vipmaster.ui import wording
 from vipmaster.ui.window.dialogs.base import Dialog
 from vipmaster.ui.window.geometry import Box
+from vipmaster.ui.window.machine_view import draw_keypad
 from vipmaster.ui.window.play_view import draw_legend
 from vipmaster.ui.window.widgets import bar, peg
 
@@ -17,7 +18,11 @@ class Help(Dialog):
 
     def draw_body(self, box: Box) -> None:
         rules, keys = box.columns(2, 48)
-        self._draw_rules(rules)
+        if self.session.game.rules:
+            self._draw_rules(rules)
+        else:
+            self.canvas.paragraph(self.texts("help.program"), rules.row(0, 100), 17)
+            draw_keypad(self.canvas, rules.row(110, 300).centred(300, 300), self.session, _no_move)
         self._draw_keys(keys)
         self.canvas.paragraph(self.texts("help.drop"), rules.row(-42, 42), 14, self.canvas.skin.dim)
         self.footer(box, {"close": self.close})
@@ -39,9 +44,13 @@ class Help(Dialog):
         canvas.paragraph(texts("help.example"), box.row(434, 44), 15, canvas.skin.dim)
 
     def _draw_keys(self, box: Box) -> None:
-        canvas, keys = self.canvas, self.session.settings.keys
-        for index, action in enumerate(wording.HELP_ACTIONS):
+        canvas = self.canvas
+        for index, (key, meaning) in enumerate(wording.key_help(self.session).values()):
             row = box.row(index * 30, 25)
             canvas.fill(row.column(0, 72), canvas.skin.control, 6)
-            canvas.text(keys.label(action), row.column(4, 64), 14, face="bold", align="centre")
-            canvas.text(self.texts(f"help.{action}"), row.column(86, row.width - 86), 16)
+            canvas.text(key, row.column(4, 64), 14, face="bold", align="centre")
+            canvas.text(meaning, row.column(86, row.width - 86), 16)
+
+
+def _no_move(key: int, down: bool) -> None:
+    """The keypad in the help is only a picture."""

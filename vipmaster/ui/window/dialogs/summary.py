@@ -33,7 +33,8 @@ class Summary(Dialog):
         if self.duel.over:
             self.footer(box, {"new_duel": self.then("duel"), "close": self.close})
         else:
-            self.canvas.text(self.texts(f"summary.{self.duel.side}_next"), box.row(268, 30), 18)
+            what_next = self.texts(f"summary.{self.duel.side}_next")
+            self.canvas.paragraph(self.session.notices.current or what_next, box.row(266, 50), 18)
             self.footer(box, {"save": self.toolbar.actions["save"], "next_round": self.close})
 
     def _draw_table(self, box: Box) -> None:

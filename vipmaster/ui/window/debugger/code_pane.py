@@ -91,8 +91,7 @@ class CodePane:
     def _code(self, count: int) -> list[_Row]:
         debugger = self._live.debugger
         here, is_1802 = debugger.place.address, debugger.machine.phase is Phase.ROUTINE
-        # 1802 instructions vary in length, so what comes before this one cannot be told.
-        start = here if is_1802 else here - count // 2 * 2
+        start = _routine_start(debugger, here, count) if is_1802 else here - count // 2 * 2
         start = max(start + 2 * self._address_offset, start % 2)
         return [
             _Row(
@@ -155,6 +154,15 @@ class CodePane:
     def _toggle_address(self, address: int) -> None:
         is_set = address in self._live.debugger.points.breakpoints
         self._live.execute(f"{'clear' if is_set else 'break'} 0x{address:03X}")
+
+
+def _routine_start(debugger: Debugger, here: int, count: int) -> int:
+    """1802 instructions vary in length, so those before `here` can be told only from a label."""
+    for start in range(here, here - count, -1):
+        if debugger.symbols.label_at(start):
+            addresses = [row[0] for row in views.disassembly(debugger, start, count - 2, True)]
+            return start if here in addresses else here
+    return here
 
 
 def _label(debugger: Debugger, address: int) -> str:

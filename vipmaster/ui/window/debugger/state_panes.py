@@ -15,6 +15,8 @@ from vipmaster.ui.window.widgets import button
 
 _BYTES_A_ROW = 8
 _MOST_MONITORS = 4
+# By registers to a line: wide enough that a value stands nearer its own name than the next.
+_GAPS = {1: 0, 2: 24, 3: 32, 4: 15}
 
 
 def draw_registers(canvas: Canvas, box: Box, texts: Texts, debugger: Debugger) -> None:
@@ -24,7 +26,7 @@ def draw_registers(canvas: Canvas, box: Box, texts: Texts, debugger: Debugger) -
     def draw_grid(group: list[views.Register], across: int) -> None:
         for start, line in zip(range(0, len(group), across), lines, strict=False):
             for cell, register in zip(
-                line.columns(across, 28 // across), group[start:], strict=False
+                line.columns(across, _GAPS[across]), group[start:], strict=False
             ):
                 _draw_register(canvas, cell, register, not debugger.running, in_full=across == 1)
 

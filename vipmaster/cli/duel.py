@@ -27,7 +27,7 @@ def run(args: argparse.Namespace) -> int:
     autoplay = bool(table.duel and table.duel.terms.autoplay)
     if args.json and autoplay:
         with launch.session_at(args, table, live=False) as session:
-            while table.duel and not table.duel.over:
+            while table.mid_duel:
                 session.settle()
                 session.dismiss_summary()
     else:

@@ -3,12 +3,7 @@
 from collections.abc import Iterable
 
 from vipmaster.octo.errors import quote, suggestion
-from vipmaster.vip.files import printable
-
-
-def one_line(text: str) -> str:
-    """Safe to show, even where a file's name has a line break in it."""
-    return printable(text).replace("\n", "\\n")
+from vipmaster.vip.files import one_line
 
 
 class CommandError(ValueError):

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from vipmaster.debugger.core import Core
-from vipmaster.debugger.stops import Motion, Reason, Stop, depth
-from vipmaster.vip import Fault, Phase, Vip
+from vipmaster.debugger.stops import Motion, Reason, Stop, call_sites, depth
+from vipmaster.vip import Fault, Vip
 from vipmaster.vip.clock import FRAME
 
 _SLICE = 10 * FRAME
@@ -72,11 +72,7 @@ class _Tally:
 
 
 def _routines(machine: Vip) -> _Calls:
-    """Each is the target of the call that its return address follows."""
-    calls = [address - 2 & 0xFFFF for address in machine.stack]
-    if machine.phase is Phase.ROUTINE:
-        calls.append(machine.pc)
-    return _MAIN, *(_opcode(machine, call) & 0xFFF for call in calls)
+    return _MAIN, *(_opcode(machine, call) & 0xFFF for call in call_sites(machine))
 
 
 def _opcode(machine: Vip, address: int) -> int:

@@ -9,9 +9,9 @@ from vipmaster.debugger.stops import Reason, Stop
 from vipmaster.debugger.symbols import Line
 from vipmaster.debugger.variables import here
 from vipmaster.vip import FRAME_RATE, Phase
+from vipmaster.vip.display import pixel_text
 
 _ARROW, _NO_ARROW = "=>", "  "
-_PIXELS = str.maketrans("01", ".#")
 _BYTES_A_ROW = 16
 
 
@@ -130,7 +130,7 @@ def memory(core: Core, start: int, count: int, style: str) -> str:
 
 def sprite(core: Core, start: int, height: int) -> str:
     return "\n".join(
-        f"0x{start + row & 0xFFFF:03X}  {byte:02X}  {f'{byte:08b}'.translate(_PIXELS)}"
+        f"0x{start + row & 0xFFFF:03X}  {byte:02X}  {pixel_text(bytes([byte]))}"
         for row, byte in enumerate(core.machine.read(start, height))
     )
 

@@ -53,3 +53,9 @@ class Goal(NamedTuple):
 def depth(machine: Vip) -> int:
     """How many calls the machine is in. 0NNN counts as one."""
     return (STACK_TOP - machine.sp) // 2 + (machine.phase is Phase.ROUTINE)
+
+
+def call_sites(machine: Vip) -> list[int]:
+    """The address of each of those calls, outermost first."""
+    calls = [address - 2 & 0xFFFF for address in machine.stack]
+    return [*calls, machine.pc] if machine.phase is Phase.ROUTINE else calls

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 
-from vipmaster.debugger.errors import CommandError, one_line, unknown
+from vipmaster.debugger.errors import CommandError, unknown
 from vipmaster.octo import Source, SourceMap, Span, assemble, disassemble
-from vipmaster.vip.files import printable
+from vipmaster.vip.files import one_line, printable
 from vipmaster.vip.memory import PROGRAM_START
 
 

@@ -7,12 +7,14 @@ from vipmaster.debugger.core import Core
 from vipmaster.debugger.errors import CommandError
 from vipmaster.debugger.expressions import Expression
 from vipmaster.debugger.points import Breakpoint
+from vipmaster.debugger.stops import call_sites
 from vipmaster.debugger.symbols import Line, Place
 from vipmaster.debugger.variables import CDP1802, CHIP8, Variable, here
 from vipmaster.debugger.verdicts import number_text
 from vipmaster.octo import Monitor, format_opcode
 from vipmaster.octo.routines import trace_routine
 from vipmaster.vip import Phase
+from vipmaster.vip.cdp1802 import CYCLES
 from vipmaster.vip.costs import describe_cost
 from vipmaster.vip.files import printable
 from vipmaster.vip.memory import PROGRAM_START, RAM_SIZE, V0
@@ -63,11 +65,8 @@ def _registers(
 
 def backtrace(core: Core) -> list[Place]:
     """Where the machine is, and then each call that led there."""
-    machine = core.machine
-    calls = [address - 2 & 0xFFFF for address in reversed(machine.stack)]
-    if machine.phase is Phase.ROUTINE:
-        calls.insert(0, machine.pc)
-    return [core.symbols.place(address) for address in (here(machine), *calls)]
+    addresses = (here(core.machine), *reversed(call_sites(core.machine)))
+    return [core.symbols.place(address) for address in addresses]
 
 
 def breakpoint_lines(core: Core, file: str) -> dict[int, bool]:
@@ -84,7 +83,7 @@ def instruction_at(core: Core, address: int, is_1802: bool = False) -> Instructi
     code = machine.read(address & 0xFFFF, 3)
     if is_1802:
         text, size = decode_1802(code, address)
-        return Instruction(address, code[:size], text, "3" if code[0] >> 4 == 0xC else "2")
+        return Instruction(address, code[:size], text, str(CYCLES[code[0]]))
     opcode = int.from_bytes(code[:2])
     text = format_opcode(opcode, source_map.labels, source_map.aliases_at(address))
     return Instruction(address, code[:2], printable(text), describe_cost(opcode))

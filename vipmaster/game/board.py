@@ -24,6 +24,11 @@ class Board(NamedTuple):
     def won(self) -> bool:
         return bool(self.turns) and self.turns[-1].reply.exact == len(self.turns[-1].guess)
 
+    @property
+    def decided(self) -> bool:
+        """Won or out of tries, whether or not the secret is showing yet."""
+        return self.won or len(self.turns) == self.tries
+
 
 def read_board(display: bytes, rows: int) -> Board | None:
     """The board in these 256 bytes of pixels, or None if they show none of that many rows."""

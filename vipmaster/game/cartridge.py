@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Self
 from vipmaster.game.layout import MAX_TRIES, ROW_COUNTS
 from vipmaster.game.recognise import recognise
 from vipmaster.solver import Rules
-from vipmaster.vip import Vip, read_program
+from vipmaster.vip import read_program
 from vipmaster.vip.files import printable
+from vipmaster.vip.programs import check_size
 
 # The assembler is imported where it is used, so that the two bundled ROMs start without it.
 if TYPE_CHECKING:
@@ -35,10 +36,11 @@ class Cartridge:
         """Our game: one of the bundled ROMs, or else assembled now."""
         check_playable(rules)
         if rules in (FOUR_DIGITS, FIVE_DIGITS):
-            rom = (_DATA / "roms" / f"mastermind{rules.rows}.ch8").read_bytes()
+            cartridge = cls("", (_DATA / "roms" / f"mastermind{rules.rows}.ch8").read_bytes())
         else:
-            rom = assemble_game(rules).rom
-        cartridge = cls("", rom)
+            assembly = assemble_game(rules)
+            cartridge = cls("", assembly.rom)
+            cartridge.source_map = assembly.source_map
         cartridge.rules = rules
         return cartridge
 
@@ -52,7 +54,7 @@ class Cartridge:
 
         assembly = assemble(read_source(path))
         try:
-            Vip(assembly.rom)
+            check_size(len(assembly.rom))
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from error
         cartridge = cls(name, assembly.rom, repeats)

@@ -80,7 +80,7 @@ class Game:
 
     def _let_solver_press(self, adviser: Adviser) -> None:
         self._idle_frames += 1
-        if self.board.won or len(self.board.turns) == self.board.tries:
+        if self.board.decided:
             return
         guess = adviser(self.board.turns)
         if guess is not None and self._idle_frames > self.solver_pause:

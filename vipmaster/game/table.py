@@ -38,6 +38,10 @@ class Table:
         return self.duel.stage if self.duel else "round"
 
     @property
+    def mid_duel(self) -> bool:
+        return self.duel is not None and not self.duel.over
+
+    @property
     def in_progress(self) -> bool:
         """Whether anything would be lost by leaving now."""
         begun = self.game.machine.key_log or self.game.typist.busy or self.pegs.loose

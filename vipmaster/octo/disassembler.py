@@ -11,13 +11,13 @@ from vipmaster.octo.flow import Flow, Role, is_skip
 from vipmaster.octo.limits import MAX_ROM
 from vipmaster.octo.opcodes import form_of, spell, spell_bytes
 from vipmaster.octo.sprites import find_sprites
+from vipmaster.vip.display import pixel_text
 from vipmaster.vip.files import MIB
 from vipmaster.vip.memory import PROGRAM_START
 from vipmaster.vip.mnemonics import decode_1802
 
 _BYTES_PER_LINE = 8
 _COMMENT_COLUMN = 28
-_PIXELS = str.maketrans("01", ".#")
 _WITHIN_A_ROUTINE = (Role.LOOP, Role.TARGET, Role.PATCHED)
 
 
@@ -116,8 +116,7 @@ class _Writer:
     def _pictures(self, start: int, stop: int, width: int) -> Iterator[str]:
         for address in range(start, stop, width):
             row = self._flow.memory[address : min(address + width, stop)]
-            pixels = "".join(f"{byte:08b}" for byte in row).translate(_PIXELS)
-            yield _line(spell_bytes(row), address, pixels)
+            yield _line(spell_bytes(row), address, pixel_text(row))
 
     def _numbers(self, start: int, stop: int) -> Iterator[str]:
         for address in range(start, stop, _BYTES_PER_LINE):

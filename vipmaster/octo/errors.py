@@ -8,7 +8,7 @@ from itertools import islice
 
 from vipmaster.octo.source import Location
 from vipmaster.octo.tokens import Token
-from vipmaster.vip.files import printable
+from vipmaster.vip.files import one_line, printable
 
 _LONGEST_QUOTE = 60
 _CONTEXT = 60  # characters shown on each side of the caret
@@ -79,7 +79,7 @@ def _call_note(caller: Token) -> str:
 
 def remark(token: Token, severity: str, message: str) -> str:
     """Three lines: the place and the message, the source, and a caret."""
-    heading = printable(f"{token.location}: {severity}: {message}").replace("\n", "\\n")
+    heading = one_line(f"{token.location}: {severity}: {message}")
     return f"{heading}\n{_excerpt(token)}"
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from vipmaster.octo.errors import AssemblyError, quote
 from vipmaster.octo.source import Source
 from vipmaster.octo.tokens import Token
+from vipmaster.vip.files import clean_text
 
 # Besides every kind of space, a zero-width space and DOS's end-of-file mark separate words.
 WORD = r'[^\s\u200b\x1a#"]+'
@@ -25,7 +26,7 @@ _WORDS_REMEMBERED = 10_000
 
 def tidy(source: Source) -> Source:
     """The source without the marks that editors and web pages leave on a text."""
-    text = re.sub("\r\n?", "\n", source.text).replace("\ufeff", "")
+    text = clean_text(source.text)
     # A no-break space between statements shows that the text was pasted, strings and all.
     # One that appears only in a string is meant, and Octo would keep it.
     if _NO_BREAK_SPACE in text and _NO_BREAK_SPACE in _PROSE.sub("", text):

@@ -61,7 +61,7 @@ class _GameHands(Hands):
         game, board = self._game, self._game.board
         if game.typist.busy:
             return True
-        return self.solving and not (board.over or board.won or len(board.turns) == board.tries)
+        return self.solving and not (board.over or board.decided)
 
     @property
     def solving(self) -> bool:

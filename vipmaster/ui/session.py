@@ -94,7 +94,7 @@ class Session:
         """Give the solver the keypad, or take it back."""
         if self.game.rules is None:
             raise ValueError(self.texts("notice.not_mastermind"))
-        if self.table.duel and not self.table.duel.over:
+        if self.table.mid_duel:
             raise ValueError(self.texts("notice.not_in_duel"))
         self.table.solver_on = to_solver
         self.table.pegs.loose.clear()

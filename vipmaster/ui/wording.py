@@ -68,7 +68,7 @@ def guidance(session: Session) -> str:
         return texts("guide.grid")
     if table.stage == "secret":
         return texts("guide.secret_keys", key=keys.label("confirm"), **_about_rules(session))
-    if table.duel and not table.duel.over and (table.solver_on or session.game.board.over):
+    if table.mid_duel and (table.solver_on or session.game.board.over):
         return texts("guide.strategy", strategy=table.strategy) if table.solver_on else ""
     if session.game.board.over:
         return texts("guide.again", key=keys.label("new_game"))

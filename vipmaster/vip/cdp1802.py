@@ -5,6 +5,7 @@ from typing import Protocol
 
 IDL = 0x00
 UNDEFINED = 0x68
+CYCLES = tuple(3 if opcode >> 4 == 0xC else 2 for opcode in range(0x100))
 
 
 class Bus(Protocol):
@@ -40,7 +41,7 @@ class Cdp1802:
         """
         self.r[self.p] = self.r[self.p] + 1 & 0xFFFF
         _OPERATIONS[opcode](self, bus, opcode & 0xF)
-        return 3 if opcode >> 4 == 0xC else 2
+        return CYCLES[opcode]
 
 
 _Operation = Callable[[Cdp1802, Bus, int], None]

@@ -36,7 +36,7 @@ def read_limited(path: Path, limit: int) -> bytes:
 
 
 def decode_text(data: bytes) -> str:
-    """Text with LF line ends and no byte-order mark, from UTF-8, -16, -32 or Windows-1252."""
+    """Clean text from UTF-8, -16, -32 or Windows-1252."""
     if encoding := _wide_encoding(data):
         text = data.decode(encoding, "replace")
     else:
@@ -44,6 +44,11 @@ def decode_text(data: bytes) -> str:
             text = data.decode()
         except UnicodeDecodeError:
             text = data.decode(errors="surrogateescape").translate(_STRAY_BYTES)
+    return clean_text(text)
+
+
+def clean_text(text: str) -> str:
+    """With LF line ends and no byte-order mark."""
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -95,9 +100,14 @@ def printable(text: str) -> str:
     )
 
 
+def one_line(text: str) -> str:
+    """Safe to show, even where a file's name has a line break in it."""
+    return printable(text).replace("\n", "\\n")
+
+
 def explain(error: Exception) -> str:
     """The error as a message for a person: no errno, and safe to show."""
     if isinstance(error, OSError) and error.strerror:
         place = f"{error.filename}: " if error.filename else ""
-        return printable(f"{place}{error.strerror.lower()}".replace("\n", "\\n"))
+        return one_line(f"{place}{error.strerror.lower()}")
     return printable(str(error))

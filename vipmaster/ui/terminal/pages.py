@@ -59,7 +59,7 @@ def _open_row(controls: Controls) -> str:
 
 def _key_lines(session: Session, columns: int) -> list[str]:
     actions = [*_LISTED_CONTROLS, "help", "quit"]
-    if session.table.duel and not session.table.duel.over:
+    if session.table.mid_duel:
         actions.remove("solver")
     if session.left_behind:
         actions.insert(0, "resume")

@@ -49,8 +49,7 @@ class _LinePlayer:
         while news := self._session.notices.take():
             self._warn(news)
         self._settle()
-        if table.duel:
-            self._go_on_with_duel()
+        self._go_on_with_duel()
         while not (table.duel and table.duel.over) and (keys := next(lines, None)) is not None:
             if table.stage == "secret":
                 self._set_secret(keys)

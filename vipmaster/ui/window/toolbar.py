@@ -40,7 +40,7 @@ class Toolbar:
             case "confirm":
                 return table.players_turn and table.pegs.full
             case "solver":
-                return table.game.rules is not None and not (table.duel and not table.duel.over)
+                return table.game.rules is not None and not table.mid_duel
             case "pace" | "peg_board":
                 return table.game.rules is not None
         return True

@@ -51,7 +51,10 @@ def test_code_sprites_and_data_are_told_apart_and_named():
         (": main i := s load v0 sprite v0 v0 1 ; : s 1 2", ": data-208"),
         (": main native m ; : m 0x32 0x07 0xD4 0xF8 0x05 0xD4", "0xF8 0x05 # 207 LDI 0x05"),
         (": main native m 0xFF clear ; : m 0x45 0xD4", "clear # 203"),
-        (": main jump 0x260 0x01 0x7A :org 0x2C0 clear ;", "clear # 2C0"),
+        (
+            ": main jump 0x260 1 0x7A 0x42 0x70 :org 0x260 96 18 97 190 :org 0x2BE 2 48 2 48",
+            "clear # 2C0",
+        ),
     ],
 )
 def test_awkward_code_is_followed(source, line):

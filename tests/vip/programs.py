@@ -10,6 +10,7 @@ from vipmaster.vip import Fault, Vip
 HERE = Path(__file__).parent
 PROBES = json.loads((HERE / "probes.json").read_text())["cases"]
 PUBLIC_PROGRAMS = json.loads((HERE / "programs.json").read_text())["cases"]
+TWO_PAGE_RUNS = json.loads((HERE / "two-page.json").read_text())
 
 
 def machine(program, **options):

@@ -1,14 +1,15 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from vipmaster.vip.clock import Clock, frame_at
+from vipmaster.vip.clock import Clock
+from vipmaster.vip.model import ONE_PAGE
 
 timers = st.integers(0, 6) | st.integers(0, 255)
 clocks = st.tuples(st.integers(0, 1511), timers, timers, st.booleans())
 
 
 def clock_of(settings):
-    clock = Clock()
+    clock = Clock(ONE_PAGE.first_interrupt, ONE_PAGE.interrupt_cycles)
     clock.cycles, clock.delay, clock.sound, clock.display_on = settings
     return clock
 
@@ -32,7 +33,7 @@ def test_spending_at_once_equals_serving_each_interrupt_in_turn(start, work):
     clock = after(start, work)
     assert (clock.cycles, clock.due, clock.frame) == (cycles, due, frame)
     assert (clock.delay, clock.sound, clock.q) == (delay, sound, q)
-    assert frame_at(cycles) == frame
+    assert ONE_PAGE.frame_at(cycles) == frame
 
 
 @settings(max_examples=300)

@@ -2,7 +2,7 @@ import pytest
 
 from tests.vip.programs import fault_of
 from vipmaster.vip import Vip
-from vipmaster.vip.costs import describe_cost
+from vipmaster.vip.costs import cost_of
 
 
 @pytest.mark.parametrize(
@@ -21,14 +21,13 @@ from vipmaster.vip.costs import describe_cost
     ],
 )
 def test_a_cost_is_a_number_a_range_or_a_least(opcode, cost):
-    assert describe_cost(opcode) == cost
+    assert str(cost_of(opcode) or "") == cost
 
 
 def test_an_instruction_takes_what_its_cost_says_and_faults_if_it_has_none():
     for opcode in [*range(0, 0x10000, 61), *range(0xF100, 0xF200), *range(0x8120, 0x8130)]:
-        vip, cost = Vip(opcode.to_bytes(2)), describe_cost(opcode)
+        vip, cost = Vip(opcode.to_bytes(2)), cost_of(opcode)
         vip.v[1] = 199
         assert bool(fault_of(vip.step)) == (not cost)
-        if cost and not cost.endswith("+"):
-            least, _, most = cost.partition("-")
-            assert int(least) <= vip.cycles <= int(most or least)
+        if cost and cost.most:
+            assert cost.least <= vip.cycles <= cost.most

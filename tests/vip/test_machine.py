@@ -117,7 +117,7 @@ def test_inside_a_routine_i_and_the_timers_are_the_1802s_registers():
         (lambda vip: setattr(vip, "delay", 256), "delay must be"),
         (lambda vip: setattr(vip, "pc", -2), "pc must be"),
         (lambda vip: Vip(b""), "empty"),
-        (lambda vip: Vip(bytes(3233)), "not written for a VIP"),
+        (lambda vip: Vip(bytes(3233)), "3233 bytes where 3232 fit"),
     ],
 )
 def test_a_value_out_of_range_is_refused(action, message):

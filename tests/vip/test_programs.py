@@ -110,7 +110,7 @@ def test_comments_that_look_like_hex_are_told_from_data(read, text, program):
         ("0200 6A02\n6B0C\n0204 1204", 2, "needs an address"),
         ("0200 6A02\n0Z02 6B0C\n0204 1204", 2, "needs an address"),
         ("0300 6A02\n0302 1302", 1, "programs start at 0200"),
-        ("0200 1200\n0EA0 1200", 2, "not written for a VIP"),
+        ("0200 1200\n0EA0 1200", 2, "going past 0E9F"),
         ("0200 1200 DEAD END", 1, "may be data or not"),
         ("0200 6A02\n0202 1202 1978 version", 2, "may be data or not"),
         ("0200 6A02 6B0C 6C00 set\n0206 1206 BEEF", 2, "may be data or not"),
@@ -180,11 +180,11 @@ def test_a_memory_image_gives_its_program(read):
         (b"", "empty"),
         (b"\xef\xbb\xbf\r\n", "empty"),
         (b":00000001FF", "empty"),
-        (bytes(3233), "3233 bytes where 3232 fit: it was not written for a VIP"),
-        (b"1200" * 1617, "not written for a VIP"),
+        (bytes(3233), "3233 bytes where 3232 fit in a 4 KiB VIP"),
+        (b"1200" * 1617, "too large"),
         (b"0200 1200\n" * 20_001, "over 20000 lines"),
         (bytes(2**20 + 1), "over the limit of 1 MiB"),
-        (bytes.fromhex("1260 017A 4270 2278"), "64x64 hires"),
+        (bytes.fromhex("1260 017A 4270").ljust(2977), "2976 fit .* 64x64"),
     ],
     ids=range(8),
 )
@@ -198,12 +198,12 @@ def test_an_ordinary_program_may_start_as_a_hires_one_does(read):
     assert read(rom) == rom
 
 
-def test_public_roms_load_as_they_are_or_are_named_as_too_large_or_hires(public):
+def test_public_roms_load_as_they_are_or_are_named_as_too_large(public):
     roms = sorted(public.glob("kripod/chip8-roms/*/*.ch8"))
     assert len(roms) > 100
     for path in roms:
-        if path.parent.name == "hires" or path.stat().st_size > 3232:
-            with pytest.raises(ValueError, match=r"hires program|too large"):
+        if path.stat().st_size > (2976 if path.parent.name == "hires" else 3232):
+            with pytest.raises(ValueError, match="too large"):
                 read_program(path)
         else:
             assert read_program(path) == path.read_bytes()

@@ -65,7 +65,7 @@ def test_a_missing_or_wrong_field_is_named(name):
         ("[]", "not a vipmaster snapshot"),
         ("[" * 100_000, "not a vipmaster snapshot"),
         ('{"format": "vipmaster-snapshot"}', "no version"),
-        ('{"format": "vipmaster-snapshot", "version": 2}', "is version 2"),
+        ('{"format": "vipmaster-snapshot", "version": 99}', "is version 99"),
     ],
     ids=range(5),
 )

@@ -5,11 +5,15 @@ import os
 import sys
 from pathlib import Path
 
+from vipmaster.cli.options import add_display
 from vipmaster.cli.output import check_destination, write_output
 from vipmaster.octo import assemble, format_listing, read_source
 from vipmaster.octo.assembler import check_define
 from vipmaster.octo.calc import parse_real
 from vipmaster.vip.files import printable
+from vipmaster.vip.model import TWO_PAGE
+from vipmaster.vip.programs import TWO_PAGE_SUFFIX
+from vipmaster.vip.rom import Rom
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -34,6 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         type=Path,
         help="also write each line's address, bytes and VIP cycles; - is standard output",
     )
+    add_display(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -42,12 +47,20 @@ def run(args: argparse.Namespace) -> int:
         check_destination(args.listing, args.sources)
         if os.path.realpath(args.listing) == os.path.realpath(args.output):
             raise ValueError(f"{args.listing}: the listing and the ROM need a file each")
-    assembly = assemble([read_source(path) for path in args.sources], dict(args.define))
+    named_two_page = args.output.suffix.lower() == TWO_PAGE_SUFFIX
+    display = args.display or (TWO_PAGE.display if named_two_page else None)
+    if named_two_page and display != TWO_PAGE.display:
+        args.usage_error(f"a {TWO_PAGE_SUFFIX} file is for --display {TWO_PAGE.display}")
+    sources = [read_source(path) for path in args.sources]
+    assembly = assemble(sources, dict(args.define), display=display)
     if args.listing:
         write_output(args.listing, format_listing(assembly).encode())
     write_output(args.output, assembly.rom)
     for warning in assembly.warnings:
         print(warning, file=sys.stderr)
+    if Rom(bytes(assembly.rom)).model is not assembly.rom.model and not named_two_page:
+        advice = f"name it {TWO_PAGE_SUFFIX}, or run it with --display {TWO_PAGE.display}"
+        print(f"note: nothing in this ROM shows its display: {advice}", file=sys.stderr)
     if assembly.notes:
         note = f"note: a VIP cannot run this ROM: {'; '.join(assembly.notes)}"
         print(printable(note), file=sys.stderr)

@@ -3,12 +3,13 @@
 import argparse
 from pathlib import Path
 
+from vipmaster.cli.options import add_display
 from vipmaster.cli.output import STANDARD_OUTPUT, check_destination, write_output
 from vipmaster.octo import disassemble
 from vipmaster.octo.limits import MAX_ROM
 from vipmaster.vip import read_program
 from vipmaster.vip.files import read_limited
-from vipmaster.vip.programs import BINARY_SUFFIXES
+from vipmaster.vip.programs import BINARY_SUFFIXES, named_for_display
 
 _TEXT_SUFFIXES = (".hex", ".ihx", ".txt")
 
@@ -28,11 +29,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default=STANDARD_OUTPUT,
         help="the file to write (default: standard output)",
     )
+    add_display(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     check_destination(args.output, [args.rom])
-    write_output(args.output, disassemble(_read_rom(args.rom, args.binary)).encode())
+    source = disassemble(_read_rom(args.rom, args.binary), display=args.display)
+    write_output(args.output, source.encode())
     return 0
 
 
@@ -48,4 +51,4 @@ def _read_rom(path: Path, binary: bool) -> bytes:
     rom = read_limited(path, MAX_ROM)
     if not rom:
         raise ValueError(f"{path}: the file is empty")
-    return rom
+    return named_for_display(rom, path)

@@ -14,6 +14,7 @@ from vipmaster.game.game import Game
 from vipmaster.solver import Rules
 from vipmaster.vip import Vip
 from vipmaster.vip.files import printable
+from vipmaster.vip.model import MODELS
 
 if TYPE_CHECKING:
     from vipmaster.ui.settings import Settings
@@ -30,6 +31,16 @@ def add_game(parser: argparse.ArgumentParser, required: bool = False) -> None:
     )
     parser.add_argument("--tries", metavar="N", type=int, help="the tries allowed (10)")
     parser.add_argument("--no-repeats", action="store_true", help="no digit twice in the secret")
+    add_display(parser)
+
+
+def add_display(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--display",
+        type=str.lower,
+        choices=list(MODELS),
+        help="the display that a file is for, or the layout of a five-row game",
+    )
 
 
 def add_deal(parser: argparse.ArgumentParser, default_seed: int | None = None) -> None:
@@ -102,10 +113,10 @@ def strategy_from(args: argparse.Namespace) -> str:
 
 def cartridge_from(args: argparse.Namespace) -> Cartridge:
     if not _names_a_file(args.game):
-        return Cartridge.for_rules(rules_from(args))
+        return Cartridge.for_rules(rules_from(args), args.display)
     if args.game.lower().endswith(".json"):
         raise ValueError(f"{args.game}: a saved game is opened with `vipmaster play --load`")
-    cartridge = Cartridge.from_file(Path(args.game), repeats=not args.no_repeats)
+    cartridge = Cartridge.from_file(Path(args.game), not args.no_repeats, args.display)
     if args.tries is not None and args.tries != cartridge.require_rules().tries:
         raise ValueError(f"{cartridge.name} has its own number of tries, which --tries cannot set")
     return cartridge

@@ -11,9 +11,7 @@ from vipmaster.debugger.timeline import Timeline
 from vipmaster.debugger.variables import here
 from vipmaster.debugger.verdicts import stop_for
 from vipmaster.vip import Fault, Phase, Vip
-from vipmaster.vip.clock import frame_start
 from vipmaster.vip.files import explain
-from vipmaster.vip.memory import PROGRAM_START
 
 # A program answers a key, or ends, within this many frames if it is going to. Until then it is
 # run a frame at a time, so that the stop comes as soon as it could.
@@ -56,6 +54,7 @@ class Forwards:
 
     def _slice(self) -> Stop | None:
         machine, history, goal = self._machine, self._history, self._goal
+        frame_start = machine.model.frame_start
         is_short = self._real_time or Sentry.is_slow(self._points, goal)
         end = frame_start(machine.frame + (1 if is_short else STRIDE))
         if goal.cycle is not None:
@@ -64,7 +63,7 @@ class Forwards:
             end = min(end, history.last)
         pauses = self._timeline.key_tests()
         if self._may_finish:  # To stop on arriving, so that a step back shows what led there.
-            pauses |= _dead_ends(machine.rom) - {here(machine)}
+            pauses |= _dead_ends(machine.rom, machine.rom.origin) - {here(machine)}
         sentry = Sentry(machine, history, self._points, goal, pauses)
         is_attentive = False
         while machine.cycles < end:
@@ -143,11 +142,11 @@ class Forwards:
 
 
 @lru_cache(maxsize=1)
-def _dead_ends(rom: bytes) -> frozenset[int]:
+def _dead_ends(rom: bytes, origin: int) -> frozenset[int]:
     """Where the ROM has what looks like a CHIP-8 jump to itself."""
     return frozenset(
         address
-        for offset, address in enumerate(range(PROGRAM_START, PROGRAM_START + len(rom)))
+        for offset, address in enumerate(range(origin, origin + len(rom)))
         if rom.startswith((_JUMP | address).to_bytes(2), offset)
     )
 

@@ -5,7 +5,6 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from vipmaster.vip import Phase, Vip
-from vipmaster.vip.memory import STACK_TOP
 
 ANY_DEPTH = 1 << 20
 
@@ -52,7 +51,7 @@ class Goal(NamedTuple):
 
 def depth(machine: Vip) -> int:
     """How many calls the machine is in. 0NNN counts as one."""
-    return (STACK_TOP - machine.sp) // 2 + (machine.phase is Phase.ROUTINE)
+    return (machine.model.stack_top - machine.sp) // 2 + (machine.phase is Phase.ROUTINE)
 
 
 def call_sites(machine: Vip) -> list[int]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from vipmaster.debugger.errors import CommandError, unknown
 from vipmaster.octo import Source, SourceMap, Span, assemble, disassemble
 from vipmaster.vip.files import one_line, printable
-from vipmaster.vip.memory import PROGRAM_START
+from vipmaster.vip.rom import Rom
 
 
 class Line(NamedTuple):
@@ -48,10 +48,10 @@ def file_name(file: str) -> str:
 class Symbols:
     """A ROM with no source map gets one from its own disassembly, which is called `name`."""
 
-    def __init__(self, rom: bytes, source_map: SourceMap | None, name: str) -> None:
+    def __init__(self, rom: Rom, source_map: SourceMap | None, name: str) -> None:
         self.map = source_map or assemble(Source(name, disassemble(rom))).source_map
         self.files = list(dict.fromkeys(source.name for source in self.map.sources))
-        self._end = PROGRAM_START + len(rom)
+        self._end = rom.origin + len(rom)
         self._labels = {address: label for label, address in reversed([*self.map.labels.items()])}
         self._labelled = sorted(self._labels)
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from vipmaster.debugger.errors import CommandError
 from vipmaster.vip import Phase, Vip
-from vipmaster.vip.memory import V0
 
 Reader = Callable[[Vip], int]
 Writer = Callable[[Vip, int], None]
@@ -47,7 +46,8 @@ def byte_at(address: Reader) -> Variable:
 
 
 def v_register(number: int) -> Variable:
-    return byte_at(lambda _: V0 + number)._replace(read=lambda machine: machine.v[number])
+    register = byte_at(lambda machine: machine.model.v0 + number)
+    return register._replace(read=lambda machine: machine.v[number])
 
 
 def _attribute(name: str, bits: int) -> Variable:

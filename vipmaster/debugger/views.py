@@ -15,9 +15,9 @@ from vipmaster.octo import Monitor, format_opcode
 from vipmaster.octo.routines import trace_routine
 from vipmaster.vip import Phase
 from vipmaster.vip.cdp1802 import CYCLES
-from vipmaster.vip.costs import describe_cost
+from vipmaster.vip.costs import Cost, cost_of
 from vipmaster.vip.files import printable
-from vipmaster.vip.memory import PROGRAM_START, RAM_SIZE, V0
+from vipmaster.vip.memory import RAM_SIZE
 from vipmaster.vip.mnemonics import decode_1802
 
 _FIELD = re.compile(r"%0*([0-9]*)([bcix])")
@@ -85,8 +85,12 @@ def instruction_at(core: Core, address: int, is_1802: bool = False) -> Instructi
         text, size = decode_1802(code, address)
         return Instruction(address, code[:size], text, str(CYCLES[code[0]]))
     opcode = int.from_bytes(code[:2])
-    text = format_opcode(opcode, source_map.labels, source_map.aliases_at(address))
-    return Instruction(address, code[:2], printable(text), describe_cost(opcode))
+    text = format_opcode(
+        opcode, source_map.labels, source_map.aliases_at(address), display=machine.model.display
+    )
+    return Instruction(
+        address, code[:2], printable(text), str(cost_of(opcode, machine.model) or "")
+    )
 
 
 def disassembly(core: Core, start: int, count: int, is_1802: bool) -> list[Instruction]:
@@ -108,7 +112,7 @@ def is_machine_code(core: Core, address: int) -> bool:
     calls = (span.address for span in source_map.spans() if span.is_code)
     opcodes = {int.from_bytes(machine.read(call & 0xFFFF, 2)) for call in calls}
     memory, claimed = bytes(machine.memory), bytearray(RAM_SIZE + 2)
-    entries = (opcode for opcode in opcodes if PROGRAM_START <= opcode < RAM_SIZE)
+    entries = (opcode for opcode in opcodes if machine.model.program_start <= opcode < RAM_SIZE)
     return any(address in trace_routine(memory, entry, claimed).instructions for entry in entries)
 
 
@@ -116,15 +120,17 @@ def line_cost(core: Core, line: Line) -> str:
     """The cycles of a line: its one instruction's, or else the least that they all add up to."""
     spans = filter(None, map(core.symbols.map.span_at, core.symbols.map.addresses(*line)))
     costs = [
-        describe_cost(int.from_bytes(core.machine.read(address, 2)))
+        cost_of(int.from_bytes(core.machine.read(address, 2)), core.machine.model)
         for span in spans
         if span.is_code and span.origin[:2] == line and span.address < RAM_SIZE
         for address in range(span.address, span.address + span.size, 2)
     ]
     if len(costs) < 2:
-        return "".join(costs)
-    least = sum(int(re.split("[-+]", cost)[0] or 0) for cost in costs)
-    return f"{least}{'' if all(map(str.isdigit, costs)) else '+'}"
+        return "".join(str(cost) for cost in costs if cost)
+    least = sum(cost.least for cost in costs if cost)
+    return str(
+        Cost(least, least if all(cost and cost.most == cost.least for cost in costs) else None)
+    )
 
 
 def monitors(core: Core) -> list[tuple[str, str]]:
@@ -141,12 +147,13 @@ def value_text(core: Core, expression: Expression) -> str:
 
 
 def _monitor(core: Core, monitor: Monitor) -> str:
-    address = monitor.base + (V0 if monitor.is_register else 0)
+    v0 = core.machine.model.v0
+    address = monitor.base + (v0 if monitor.is_register else 0)
 
     def take(count: int) -> bytes:
         nonlocal address
         if monitor.is_register:
-            count = max(0, min(count, V0 + 16 - address))
+            count = max(0, min(count, v0 + 16 - address))
         address += count
         return core.machine.read(address - count & 0xFFFF, count)
 

@@ -13,12 +13,14 @@ from vipmaster.octo.instructions import MNEMONICS, instruction
 from vipmaster.octo.lexer import WORD, parse_number, tidy
 from vipmaster.octo.limits import MAX_SOURCE
 from vipmaster.octo.names import ASSIGNMENTS, KEYWORDS, REGISTERS, advice, is_reserved
+from vipmaster.octo.pragma import target_model
 from vipmaster.octo.program import BYTE, Program
 from vipmaster.octo.source import Source
 from vipmaster.octo.source_map import SourceMap
 from vipmaster.octo.tokens import Token
 from vipmaster.vip.files import MIB
-from vipmaster.vip.memory import MAX_PROGRAM_SIZE, PROGRAM_START
+from vipmaster.vip.model import ONE_PAGE
+from vipmaster.vip.rom import Rom
 
 _STATEMENTS: dict[str, Callable[[Program, Token], None]] = {
     **dict.fromkeys(sorted(MNEMONICS), instruction),
@@ -29,20 +31,28 @@ _SUSPECTS = 10  # how many of the latest undefined names an error looks at
 
 
 class Assembly(NamedTuple):
-    rom: bytes
+    rom: Rom
     source_map: SourceMap
     notes: tuple[str, ...]  # why a VIP cannot run the ROM; empty if it can
     warnings: tuple[str, ...]  # diagnostics that did not stop the assembly
 
 
 def assemble(
-    sources: str | Source | Sequence[Source], defines: Mapping[str, int | float] | None = None
+    sources: str | Source | Sequence[Source],
+    defines: Mapping[str, int | float] | None = None,
+    *,
+    display: str | None = None,
 ) -> Assembly:
-    """Assemble the sources as one text. `defines` are constants that win over any `:const`."""
+    """Assemble the sources as one text. `defines` are constants that win over any `:const`.
+
+    For the "64x64" `display`, the program starts at 0260 and `clear` is 0230.
+    """
     sources = _prepare(sources)
+    if not isinstance(defines, Mapping | None):
+        raise ValueError("expected the constants as a mapping of names to numbers")
     for name, value in (defines or {}).items():
         check_define(name, value)
-    program = Program(sources, dict(defines or {}))
+    program = Program(sources, dict(defines or {}), target_model(sources, display))
     try:
         _read_statements(program)
     except AssemblyError as error:
@@ -52,28 +62,38 @@ def assemble(
     image = program.image
     monitors = list(program.monitors.values())
     source_map = SourceMap(sources, image, program.names, program.breakpoints, monitors)
-    return Assembly(image.contents(), source_map, _notes(program), _warnings(program))
+    rom = image.contents()
+    if image.model is ONE_PAGE:  # Unless its first bytes show that it is not.
+        rom = Rom(bytes(rom))
+    elif rom.origin != image.origin:
+        message = "a 64x64 program starts at 0x260, unless it brings its own display routine"
+        raise AssemblyError.at(program.tokens.end, message)
+    return Assembly(rom, source_map, _notes(program, rom), _warnings(program))
 
 
 def check_define(name: str, value: float) -> None:
     """Refuse a constant that no source could use."""
-    is_word = re.fullmatch(WORD, name) and parse_number(name) is None
+    is_word = isinstance(name, str) and re.fullmatch(WORD, name) and parse_number(name) is None
     if not is_word or is_reserved(name) or name in REGISTERS:
-        raise ValueError(f"{quote(name)} cannot be the name of a constant")
+        raise ValueError(f"{quote(str(name))} cannot be the name of a constant")
     if not isinstance(value, int | float) or not abs(value) <= 2**53:
         raise ValueError(f"the constant {quote(name)} must be a number from -2**53 to 2**53")
 
 
 def _prepare(sources: str | Source | Sequence[Source]) -> list[Source]:
-    if isinstance(sources, str):
-        sources = Source("<source>", sources)
-    if isinstance(sources, Source):
-        sources = [sources]
-    if not sources:
+    single = Source("<source>", sources) if isinstance(sources, str) else sources
+    given = [single] if isinstance(single, Source) else single
+    if not isinstance(given, Sequence) or not all(map(_is_source, given)):
+        raise ValueError("expected Octo text, a Source, or a list of Sources")
+    if not given:
         raise ValueError("there is no source to assemble")
-    if sum(len(source.text) for source in sources) > MAX_SOURCE:
+    if sum(len(source.text) for source in given) > MAX_SOURCE:
         raise ValueError(f"the source is over the limit of {MAX_SOURCE // MIB} MiB")
-    return [tidy(source) for source in sources]
+    return [tidy(source) for source in given]
+
+
+def _is_source(source: object) -> bool:
+    return isinstance(source, Source) and all(isinstance(part, str) for part in source)
 
 
 def _read_statements(program: Program) -> None:
@@ -112,7 +132,7 @@ def _finish(program: Program) -> None:
         main = names.label_tokens.get("main") or names.const_tokens.get("main")
         image.entry.token = place = main or program.tokens.end
         call = Token("main", place.source, place.line, place.offset)
-        image.aim_jump(PROGRAM_START, program.address(call, 12))
+        image.aim_jump(image.origin, program.address(call, 12))
     for name, uses in names.awaited.items():
         raise AssemblyError.at(uses[0].token, _why_undefined(program, name))
     check_closed(program)
@@ -139,18 +159,19 @@ def _note_misspelling(error: AssemblyError, program: Program, sources: list[Sour
                 return
 
 
-def _notes(program: Program) -> tuple[str, ...]:
+def _notes(program: Program, rom: Rom) -> tuple[str, ...]:
     notes = [
         f"it uses {platform} ('{statement}' at {token.source.name}:{token.site.line})"
         for platform, (statement, token) in program.extensions.items()
     ]
-    if (size := len(program.image.rom)) > MAX_PROGRAM_SIZE:
-        notes.append(f"it is {size} bytes long, and a VIP has room for {MAX_PROGRAM_SIZE}")
+    if len(rom) > rom.room:
+        notes.append(f"it is {len(rom)} bytes long, and a VIP has room for {rom.room}")
     return tuple(notes)
 
 
 def _warnings(program: Program) -> tuple[str, ...]:
-    for address, statement in program.image.unread_below.items():
-        message = f"output at 0x{address:03X} is left out: a ROM starts at 0x{PROGRAM_START:X}"
+    image = program.image
+    for address, statement in image.unread_below.items():
+        message = f"output at 0x{address:03X} is left out: a ROM starts at 0x{image.origin:X}"
         return (remark(statement, "warning", message),)
     return ()

@@ -11,7 +11,6 @@ from vipmaster.octo.names import is_reserved
 from vipmaster.octo.program import ADDRESSES, BYTE, NIBBLE, Program
 from vipmaster.octo.source_map import Monitor
 from vipmaster.octo.tokens import Token
-from vipmaster.vip.memory import PROGRAM_START
 
 _LOAD = 0x6000
 _BAD_FORMAT = re.compile(r"%(?!(?:0*+[1-9][0-9]*+)?[bcix])")
@@ -27,9 +26,9 @@ def _label(program: Program, directive: Token) -> None:
     if name in names.aliases or name in ("unpack-hi", "unpack-lo"):
         raise AssemblyError.at(token, f"{quote(name)} is already an alias")
     address = image.here + (directive.value == ":next")
-    if name == "main" and address in (PROGRAM_START, PROGRAM_START + 2):
+    if name == "main" and address in (image.origin, image.origin + 2):
         image.release_entry()
-        address = PROGRAM_START
+        address = image.origin
     names.labels[name], names.label_tokens[name] = address, token
     for use in names.awaited.pop(name, ()):
         if address >> use.bits:
@@ -131,7 +130,7 @@ def _call(program: Program, _: Token) -> None:
 
 
 def _org(program: Program, _: Token) -> None:
-    program.image.here = _computed_or(program, program.known_value) & 0xFFFF
+    program.image.move_to(_computed_or(program, program.known_value) & 0xFFFF)
 
 
 def _unpack(program: Program, _: Token) -> None:

@@ -10,24 +10,27 @@ from collections.abc import Iterator
 from vipmaster.octo.flow import Flow, Role, is_skip
 from vipmaster.octo.limits import MAX_ROM
 from vipmaster.octo.opcodes import form_of, spell, spell_bytes
+from vipmaster.octo.pragma import pragma_for
 from vipmaster.octo.sprites import find_sprites
 from vipmaster.vip.display import pixel_text
 from vipmaster.vip.files import MIB
-from vipmaster.vip.memory import PROGRAM_START
 from vipmaster.vip.mnemonics import decode_1802
+from vipmaster.vip.model import ONE_PAGE
+from vipmaster.vip.rom import Rom
 
 _BYTES_PER_LINE = 8
 _COMMENT_COLUMN = 28
 _WITHIN_A_ROUTINE = (Role.LOOP, Role.TARGET, Role.PATCHED)
 
 
-def disassemble(rom: bytes) -> str:
+def disassemble(rom: bytes, *, display: str | None = None) -> str:
     """Octo source, a statement a line, that assembles to exactly these bytes."""
+    rom = Rom.for_display(rom, display)
     if not rom:
         raise ValueError("the ROM is empty")
     if len(rom) > MAX_ROM:
         raise ValueError(f"the ROM is over the limit of {MAX_ROM // MIB} MiB")
-    return "".join(f"{line}\n" for line in _Writer(Flow(bytes(rom))).lines())
+    return "".join(f"{line}\n" for line in _Writer(Flow(rom)).lines())
 
 
 class _Writer:
@@ -40,16 +43,18 @@ class _Writer:
         self._roles = self._choose_roles()
         self._names = {
             address: f"{role.value}-{address:03X}" for address, role in self._roles.items()
-        } | {PROGRAM_START: "main"}
+        } | {flow.origin: "main"}
         self._stops = sorted({*self._code, *self._names, self._end})
 
     def lines(self) -> Iterator[str]:
-        flow, address = self._flow, PROGRAM_START
+        flow, address = self._flow, self._flow.origin
+        if flow.model is not ONE_PAGE:
+            yield from (pragma_for(flow.model), f":org 0x{flow.origin:03X}", "")
         was_code = is_guarded = False
         drawn_until, width = 0, 1
         while address < self._end:
             is_code = address in self._code
-            if address > PROGRAM_START and (is_code != was_code or self._starts_section(address)):
+            if address > flow.origin and (is_code != was_code or self._starts_section(address)):
                 yield ""
             yield from self._labels(address)
             if is_code:
@@ -86,7 +91,7 @@ class _Writer:
 
     def _can_be_named(self, address: int) -> bool:
         """A label goes between statements, and `:next` reaches one byte into one."""
-        if not PROGRAM_START <= address <= self._end:
+        if not self._flow.origin <= address <= self._end:
             return False
         is_data = address == self._end or not self._flow.claimed[address]
         return is_data or address in self._code or address - 1 in self._code
@@ -104,9 +109,9 @@ class _Writer:
         code = self._code[address]
         if address in self._flow.machine_code:
             return _line(spell_bytes(code), address, decode_1802(code, address)[0])
-        opcode = self._flow.instructions[address].opcode
+        opcode, model = self._flow.instructions[address].opcode, self._flow.model
         if form_of(opcode):
-            statement, remark = spell(code, self._names, {}), ""
+            statement, remark = spell(code, self._names, {}, model), ""
         elif is_skip(opcode):
             statement, remark = spell_bytes(code), spell((opcode & 0xFFF0).to_bytes(2), {}, {})
         else:

@@ -6,15 +6,14 @@ from typing import NamedTuple
 from vipmaster.octo.forms import CHIP8, LONG
 from vipmaster.octo.opcodes import form_of
 from vipmaster.octo.routines import trace_routine
-from vipmaster.vip.memory import PROGRAM_START, RAM_SIZE
+from vipmaster.vip.memory import RAM_SIZE
+from vipmaster.vip.rom import Rom
 
 RETURN, EXIT = 0x00EE, 0x00FD
 # The first digits of opcodes.
 NATIVE, JUMP, CALL, POINT, JUMP0, DRAW = 0x0, 0x1, 0x2, 0xA, 0xB, 0xD
 _TABLE_REACH = 0x100  # `jump0` adds a byte to its address
 _LONGEST_TABLE_ENTRY = 0x80
-# A 64x64 ROM starts by patching the interpreter, and restarts it at the program proper.
-_HIRES_PROLOGUE, _HIRES_ENTRY = bytes.fromhex("1260 017A"), 0x2C0
 
 
 class Role(Enum):
@@ -60,15 +59,12 @@ def _ends_flow(opcode: int) -> bool:
     return opcode in (RETURN, EXIT) or opcode >> 12 in (JUMP, JUMP0)
 
 
-def _is_native(opcode: int) -> bool:
-    return opcode >> 12 == NATIVE and opcode >= PROGRAM_START
-
-
 class Flow:
     """The instructions that a ROM can reach. No two of them share a byte."""
 
-    def __init__(self, rom: bytes) -> None:
-        self.memory = bytes(PROGRAM_START) + rom
+    def __init__(self, rom: Rom) -> None:
+        self.origin, self.model = rom.origin, rom.model
+        self.memory = bytes(rom.origin) + rom
         self.instructions: dict[int, Instruction] = {}
         self.machine_code: dict[int, bytes] = {}
         self.roles: dict[int, set[Role]] = {}
@@ -76,12 +72,12 @@ class Flow:
         self._code = self.memory[:RAM_SIZE]
         self._pointed_at: set[int] = set()
         self._inline_bytes: dict[int, int] = {}  # that each 1802 routine takes from its caller
-        self._pending = [(PROGRAM_START, PROGRAM_START)]  # (address, routine)
+        self._pending = [(rom.origin, rom.origin)]  # (address, routine)
         self._dead_ends: dict[int, int] = {}  # address: routine
         self._tables: list[tuple[int, int]] = []  # (address, routine)
-        if rom.startswith(_HIRES_PROLOGUE):
-            self.mark(_HIRES_ENTRY, Role.TARGET)
-            self._pending.append((_HIRES_ENTRY, _HIRES_ENTRY))
+        if rom.entry != rom.origin:
+            self.mark(rom.entry, Role.TARGET)
+            self._pending.append((rom.entry, rom.entry))
         self._explore()
 
     def mark(self, address: int, role: Role) -> None:
@@ -129,7 +125,7 @@ class Flow:
         if kind == CALL:
             self.mark(target, Role.SUBROUTINE)
             self._pending.append((target, target))
-        elif _is_native(opcode):
+        elif kind == NATIVE and target >= self.origin:
             after += self._enter_machine_code(target)
         elif is_skip(opcode):
             return after, after + self._size_at(after)
@@ -167,10 +163,10 @@ class Flow:
             if not self._is_free(address, 2) or address in self._pointed_at:
                 return False
             opcode = self._opcode_at(address)
-            form = form_of(opcode)
+            form = form_of(opcode, self.model)
             if not form or form.platform != CHIP8 or form.words[0] == "native":
                 return False
-            in_rom = PROGRAM_START <= opcode & 0xFFF < len(self._code)
+            in_rom = self.origin <= opcode & 0xFFF < len(self._code)
             if opcode >> 12 in (JUMP, CALL, JUMP0) and not in_rom:
                 return False
             if _ends_flow(opcode):
@@ -178,7 +174,7 @@ class Flow:
         return False
 
     def _is_free(self, address: int, size: int) -> bool:
-        inside = PROGRAM_START <= address <= len(self._code) - size
+        inside = self.origin <= address <= len(self._code) - size
         return inside and not any(self.claimed[address : address + size])
 
     def _opcode_at(self, address: int) -> int:

@@ -112,6 +112,7 @@ FORMS = [
 ]
 
 LONG = next(form for form in FORMS if form.size == 4)
+CLEAR = next(form for form in FORMS if form.words == ("clear",))
 CALL = Form((":call", "nnn"), 0x2000, CHIP8)
 
 # `then` runs what follows when the condition holds, so each of these skips when it does not.

@@ -5,6 +5,8 @@ from vipmaster.octo.limits import MAX_ROM
 from vipmaster.octo.tokens import Token
 from vipmaster.vip.files import MIB
 from vipmaster.vip.memory import PROGRAM_START
+from vipmaster.vip.model import Model
+from vipmaster.vip.rom import Rom
 
 _ENTRY_SIZE = 2
 
@@ -23,30 +25,38 @@ class Piece:
 
 
 class Image:
-    def __init__(self, start: Token) -> None:
+    def __init__(self, start: Token, model: Model) -> None:
+        self.model = model
+        self.origin = model.program_start
         # The first two bytes are held for a jump to `main`, until it turns out to need none.
         self.rom = bytearray(_ENTRY_SIZE)
         self._written = bytearray(b"\1" * _ENTRY_SIZE)
-        self.entry: Piece | None = Piece(PROGRAM_START, _ENTRY_SIZE, True, start, 0)
-        self.here = PROGRAM_START + _ENTRY_SIZE
+        self.entry: Piece | None = Piece(self.origin, _ENTRY_SIZE, True, start, 0)
+        self.here = self.origin + _ENTRY_SIZE
         self.pieces: list[Piece] = []
         self.statement = start  # the first token of the statement being assembled
         self.aliases_known = 0
         # Bytes below the ROM are no part of it, but programs put tables there for `@` to read.
-        self._below = bytearray(PROGRAM_START)
+        self._below = bytearray(self.origin)
         self.unread_below: dict[int, Token] = {}
+
+    def move_to(self, address: int) -> None:
+        """Go on at another address. A program that brings its own display routine starts lower."""
+        if address == PROGRAM_START and self.entry and not self.pieces:
+            self.origin = self.entry.address = address
+        self.here = address
 
     def release_entry(self) -> None:
         """Give the bytes held for the jump to `main` back, and go on from there."""
         self.entry = None
-        self.here = PROGRAM_START
+        self.here = self.origin
         self._written[:_ENTRY_SIZE] = bytes(_ENTRY_SIZE)
         if not self.pieces:
             del self.rom[:], self._written[:]
 
-    def contents(self) -> bytes:
+    def contents(self) -> Rom:
         """The ROM. A program that writes nothing gets one blank word: a ROM cannot be empty."""
-        return bytes(self.rom) or bytes(_ENTRY_SIZE)
+        return Rom(bytes(self.rom) or bytes(_ENTRY_SIZE), self.model)
 
     def code(self, *opcodes: int) -> None:
         """Write instructions."""
@@ -59,10 +69,10 @@ class Image:
 
     def patch(self, address: int, bits: int) -> None:
         """Set bits in a byte that was written with them left clear."""
-        if address < PROGRAM_START:
+        if address < self.origin:
             self._below[address] |= bits
         else:
-            self.rom[address - PROGRAM_START] |= bits
+            self.rom[address - self.origin] |= bits
 
     def aim_jump(self, address: int, target: int) -> None:
         """Complete the jump at `address`."""
@@ -71,15 +81,13 @@ class Image:
 
     def read(self, address: int) -> int:
         """The byte at an address so far; 0 where nothing is written."""
-        if 0 <= address < PROGRAM_START:
+        if 0 <= address < self.origin:
             self.unread_below.pop(address, None)
             return self._below[address]
-        return (
-            self.rom[address - PROGRAM_START] if 0 <= address - PROGRAM_START < len(self.rom) else 0
-        )
+        return self.rom[address - self.origin] if 0 <= address - self.origin < len(self.rom) else 0
 
     def _write(self, byte: int, is_code: bool) -> None:
-        offset = self.here - PROGRAM_START
+        offset = self.here - self.origin
         if offset == len(self.rom) < MAX_ROM:
             self.rom.append(byte)
             self._written.append(1)

@@ -4,7 +4,7 @@ from itertools import chain
 
 from vipmaster.octo.arithmetic import to_int32
 from vipmaster.octo.errors import either, quote
-from vipmaster.octo.forms import CHIP8, FIELDS, FORMS, LONG, SUPER_CHIP, XO_CHIP, Form
+from vipmaster.octo.forms import CHIP8, CLEAR, FIELDS, FORMS, LONG, SUPER_CHIP, XO_CHIP, Form
 from vipmaster.octo.program import ADDRESSES, BYTE, NIBBLE, PLANES, Program
 from vipmaster.octo.tokens import Token
 
@@ -61,6 +61,8 @@ def instruction(program: Program, first: Token) -> None:
         form, operands = _read_rest(program, _START.register[1], x << FIELDS["vx"].shift)
     if form is LONG:
         program.image.code(form.opcode, operands)
+    elif form is CLEAR:
+        program.image.code(program.image.model.clear_opcode)
     else:
         program.image.code(form.opcode | operands)
     if form.opcode == _DRAW and FIELDS["n"].extract(operands) == 0:

@@ -6,9 +6,9 @@ from vipmaster.octo.assembler import Assembly
 from vipmaster.octo.forms import CHIP8, LONG
 from vipmaster.octo.image import Piece
 from vipmaster.octo.opcodes import form_of
-from vipmaster.vip.costs import describe_cost
+from vipmaster.vip.costs import cost_of
 from vipmaster.vip.files import printable
-from vipmaster.vip.memory import PROGRAM_START
+from vipmaster.vip.model import Model
 
 _BYTES_PER_ROW = 4
 _LONGEST_BODY_LINE = 100
@@ -64,22 +64,23 @@ class _Lister:
                 text = ""
 
     def _cells(self, piece: Piece) -> Iterator[_Cells]:
-        start = piece.address - PROGRAM_START
+        start = piece.address - self._rom.origin
         data = self._rom[start : start + piece.size]
         is_one_word_each = piece.is_code and int.from_bytes(data[:2]) != LONG.opcode
         step = 2 if is_one_word_each else _BYTES_PER_ROW
         for offset in range(0, len(data), step):
             chunk, address = data[offset : offset + step], f"{piece.address + offset:04X}"
             if piece.is_code:
-                yield address, chunk.hex(" ", -2).upper(), _cost(int.from_bytes(chunk[:2]))
+                cost = _cost(int.from_bytes(chunk[:2]), self._rom.model)
+                yield address, chunk.hex(" ", -2).upper(), cost
             else:
                 yield address, chunk.hex(" ").upper(), ""
 
 
-def _cost(opcode: int) -> str:
+def _cost(opcode: int, model: Model) -> str:
     """The cycles on a VIP, or a dash for an instruction that it does not have."""
     form = form_of(opcode)
-    return (form and form.platform == CHIP8 and describe_cost(opcode)) or "-"
+    return str((form and form.platform == CHIP8 and cost_of(opcode, model)) or "-")
 
 
 def _row(cells: _Cells, line: int | str, text: str) -> str:

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from vipmaster.octo.forms import CALL, FIELDS, FORMS, LONG, SKIPS, Form
+from vipmaster.octo.forms import CALL, CLEAR, FIELDS, FORMS, LONG, SKIPS, Form
+from vipmaster.vip.model import ONE_PAGE, Model, model_for
 
 _SUBTRACT = next(form for form in FORMS if "-nn" in form.words)
 _SMALL_NEGATIVE = 0xC0  # adding this or more is surely meant as a subtraction
@@ -19,8 +20,10 @@ _BY_FIRST_DIGIT = [
 ]
 
 
-def form_of(opcode: int) -> Form | None:
+def form_of(opcode: int, model: Model = ONE_PAGE) -> Form | None:
     """The statement that assembles to this opcode, if Octo has one."""
+    if opcode in (CLEAR.opcode, model.clear_opcode):
+        return CLEAR if opcode == model.clear_opcode else None
     if opcode >> 12 == _SUBTRACT.opcode >> 12 and opcode & 0xFF >= _SMALL_NEGATIVE:
         return _SUBTRACT
     candidates = _BY_FIRST_DIGIT[opcode >> 12]
@@ -28,23 +31,29 @@ def form_of(opcode: int) -> Form | None:
 
 
 def format_opcode(
-    opcode: int, labels: Mapping[str, int] | None = None, aliases: Mapping[str, int] | None = None
+    opcode: int,
+    labels: Mapping[str, int] | None = None,
+    aliases: Mapping[str, int] | None = None,
+    *,
+    display: str = ONE_PAGE.display,
 ) -> str:
     """One opcode as an Octo statement, or as two bytes if there is none.
 
     `labels` and `aliases` give names to addresses and registers. Of two names for one number,
     the later is used.
     """
-    if not 0 <= opcode <= 0xFFFF:
+    if not isinstance(opcode, int) or not 0 <= opcode <= 0xFFFF:
         raise ValueError(f"an opcode is from 0 to 0xFFFF, not {opcode}")
     addresses = {address: name for name, address in (labels or {}).items()}
     registers = {register: name for name, register in (aliases or {}).items()}
-    return spell(opcode.to_bytes(2), addresses, registers)
+    return spell(opcode.to_bytes(2), addresses, registers, model_for(display))
 
 
-def spell(code: bytes, addresses: Mapping[int, str], registers: Mapping[int, str]) -> str:
+def spell(
+    code: bytes, addresses: Mapping[int, str], registers: Mapping[int, str], model: Model = ONE_PAGE
+) -> str:
     """The statement for one instruction's bytes."""
-    form = form_of(int.from_bytes(code[:2]))
+    form = form_of(int.from_bytes(code[:2]), model)
     if form is None or len(code) != form.size:
         return spell_bytes(code)
     operands = int.from_bytes(code[-2:])

@@ -13,6 +13,7 @@ from vipmaster.octo.source import Source
 from vipmaster.octo.source_map import Monitor
 from vipmaster.octo.stream import TokenStream
 from vipmaster.octo.tokens import Token
+from vipmaster.vip.model import Model
 
 
 class Range(NamedTuple):
@@ -47,10 +48,12 @@ class Block(NamedTuple):
 
 
 class Program:
-    def __init__(self, sources: Sequence[Source], defines: Mapping[str, float]) -> None:
+    def __init__(
+        self, sources: Sequence[Source], defines: Mapping[str, float], model: Model
+    ) -> None:
         self.tokens = TokenStream(sources)
         self.names = Names(defines)
-        self.image = Image(self.tokens.end)
+        self.image = Image(self.tokens.end, model)
         self.macros = Macros(self.tokens)
         self.calculator = Calculator(self.tokens, self.names, self.image)
         self.loops: list[Block] = []

@@ -42,7 +42,7 @@ def _addresses(where: int | slice) -> range:
 def next_accesses(snapshot: Snapshot) -> Accesses:
     """What the step after the snapshot touches. A step that faults touches nothing."""
     ram = _WatchedRam()
-    board = Board(ram)
+    board = Board(ram, snapshot.model)
     reinstate(board, snapshot)
     ram.writes.clear()
     with suppress(Fault):

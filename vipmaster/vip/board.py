@@ -6,9 +6,8 @@ from enum import StrEnum
 from vipmaster.vip.cdp1802 import Cdp1802
 from vipmaster.vip.clock import Clock
 from vipmaster.vip.faults import Fault
-from vipmaster.vip.memory import DISPLAY_PAGE, PROGRAM_START, STACK_TOP, V0, Memory
-
-INTERRUPT_ROUTINE = 0x8146
+from vipmaster.vip.memory import Memory
+from vipmaster.vip.model import Model
 
 
 class Phase(StrEnum):
@@ -45,6 +44,7 @@ class Board:
         "last_opcode",
         "latch",
         "memory",
+        "model",
         "page",
         "pc",
         "phase",
@@ -52,17 +52,18 @@ class Board:
         "sp",
     )
 
-    def __init__(self, ram: bytearray, seed: int = 0, dealt: bytes = b"") -> None:
-        self.memory: Memory[Prepared] = Memory(ram)
-        self.clock = Clock()
+    def __init__(self, ram: bytearray, model: Model, seed: int = 0, dealt: bytes = b"") -> None:
+        self.model = model
+        self.memory: Memory[Prepared] = Memory(ram, model.program_end)
+        self.clock = Clock(model.first_interrupt, model.interrupt_cycles)
         self.cpu = Cdp1802()
-        self.cpu.r[1] = INTERRUPT_ROUTINE
-        self.cpu.r[6] = self.cpu.r[7] = V0 & 0xFF00
+        self.cpu.r[1] = model.interrupt_routine
+        self.cpu.r[6] = self.cpu.r[7] = model.v0 & 0xFF00
         self.phase = Phase.CHIP8
-        self.pc = PROGRAM_START
+        self.pc = model.program_start
         self.i = 0
-        self.sp = STACK_TOP
-        self.page = DISPLAY_PAGE
+        self.sp = model.stack_top
+        self.page = model.display_page
         self.keys = 0  # One bit for each key that is down.
         self.latch = 0xC
         self.random = seed
@@ -72,6 +73,12 @@ class Board:
         self.last_opcode = 0
         # A frame has started that the VIP's interrupt routine could not serve.
         self.derailed = False
+
+    def change_model(self, model: Model) -> None:
+        self.model = model
+        self.clock.interrupt = model.interrupt_cycles
+        self.memory.code_end = model.program_end
+        self.memory.forget_all()
 
     def fault(self, cause: str) -> Fault:
         """A fault of the instruction at `pc`."""

@@ -6,31 +6,20 @@ So spending A cycles and then B is the same as spending A + B, and any span take
 
 FRAME_RATE = 60
 FRAME = 3668  # 262 lines of 14 cycles
-FIRST_INTERRUPT = 1512
-INTERRUPT = 1832  # 1024 cycles of DMA and 808 of the processor's
 DELAY_TICK = 8
 SOUND_TICK = 4
-
-
-def frame_start(frame: int) -> int:
-    """The cycle at which a frame after the first starts."""
-    return FIRST_INTERRUPT + FRAME * (frame - 1)
-
-
-def frame_at(cycle: int) -> int:
-    """The frame in which a cycle falls."""
-    return (cycle - FIRST_INTERRUPT) // FRAME + 1
 
 
 class Clock:
     """Between calls, every interrupt that was due has been served: `cycles` < `due`."""
 
-    __slots__ = ("cycles", "delay", "display_on", "due", "frame", "q", "sound")
+    __slots__ = ("cycles", "delay", "display_on", "due", "frame", "interrupt", "q", "sound")
 
-    def __init__(self) -> None:
+    def __init__(self, first_interrupt: int, interrupt: int) -> None:
+        self.interrupt = interrupt  # What one costs, with both timers at zero.
         self.cycles = 0
         self.frame = 0
-        self.due = FIRST_INTERRUPT
+        self.due = first_interrupt
         self.delay = 0
         self.sound = 0
         self.q = False
@@ -54,10 +43,10 @@ class Clock:
         # All interrupts before `cycle` but the last take their whole time from the program.
         whole, into_last = divmod(cycle - self.due, FRAME)
         delay, sound = self.delay, self.sound
-        work -= INTERRUPT * whole
+        work -= self.interrupt * whole
         work -= DELAY_TICK * (delay if delay < whole else whole)
         work -= SOUND_TICK * (sound if sound < whole else whole)
-        last = INTERRUPT + DELAY_TICK * (delay > whole) + SOUND_TICK * (sound > whole)
+        last = self.interrupt + DELAY_TICK * (delay > whole) + SOUND_TICK * (sound > whole)
         return work - (into_last if into_last < last else last)
 
     def turns_until(self, cycle: int, each: int) -> int:
@@ -74,7 +63,7 @@ class Clock:
         late = self.cycles - self.due
         if self.display_on:
             delay, sound = self.delay, self.sound
-            cost = INTERRUPT + (DELAY_TICK if delay else 0) + (SOUND_TICK if sound else 0)
+            cost = self.interrupt + (DELAY_TICK if delay else 0) + (SOUND_TICK if sound else 0)
             count = late // (FRAME - cost) + 1
             if count > 1:
                 count = min(count, delay or count, sound or count)

@@ -1,19 +1,30 @@
-"""What an instruction costs, in words for a listing."""
+"""What an instruction costs, for a listing or a debugger to show."""
+
+from typing import NamedTuple
 
 from vipmaster.vip.instructions import EACH_REGISTER, look_up
+from vipmaster.vip.model import ONE_PAGE, Model
 
 
-def describe_cost(opcode: int) -> str:
-    """Machine cycles: "74", a range such as "78-82", or "132+" where the instruction waits.
+class Cost(NamedTuple):
+    """Machine cycles. `most` is None where the instruction waits."""
 
-    It is "" for an opcode that a VIP does not have.
-    """
-    instruction = look_up(opcode)
+    least: int
+    most: int | None
+
+    def __str__(self) -> str:
+        """Such as "74", "78-82", or "132+" for one that waits."""
+        if self.most is None:
+            return f"{self.least}+"
+        return str(self.least) if self.most == self.least else f"{self.least}-{self.most}"
+
+
+def cost_of(opcode: int, model: Model = ONE_PAGE) -> Cost | None:
+    """The cost of an opcode, or None if the model does not have it."""
+    instruction = look_up(opcode, model)
     if instruction is None:
-        return ""
-    least, most = instruction.least, instruction.most
+        return None
     if instruction.pattern in ("FX55", "FX65"):
-        return str(least + EACH_REGISTER * (opcode >> 8 & 0xF))
-    if most is None:
-        return f"{least}+"
-    return str(least) if most == least else f"{least}-{most}"
+        cycles = instruction.least + EACH_REGISTER * (opcode >> 8 & 0xF)
+        return Cost(cycles, cycles)
+    return Cost(instruction.least, instruction.most)

@@ -48,7 +48,7 @@ def _prepare(board: Board) -> Prepared:
     if not PROGRAM_START <= pc < RAM_SIZE - 1:
         raise board.fault("the program counter is outside 0200-0FFE, where programs live")
     opcode = ram[pc] << 8 | ram[pc + 1]
-    effect, first, second, cycles = decode(opcode)
+    effect, first, second, cycles = decode(opcode, board.model)
     return effect, first, second, cycles, pc + 2, opcode if opcode > 0xFFF else 0
 
 

@@ -1,6 +1,7 @@
 """Where a real VIP would run unrelated bytes and crash, this one stops and says why."""
 
 from vipmaster.vip.memory import PROGRAM_START
+from vipmaster.vip.model import ONE_PAGE, Model
 
 
 class Fault(Exception):
@@ -20,12 +21,16 @@ class Fault(Exception):
         return f"fault at {self.address:04X}, opcode {self.opcode:04X}: {self.cause}"
 
 
-def why_undefined(opcode: int) -> str:
-    """What is wrong with an opcode that RCA's interpreter does not have."""
+def why_undefined(opcode: int, model: Model) -> str:
+    """What is wrong with an opcode that the interpreter does not have."""
     if dialect := _dialect(opcode):
         return f"this is {dialect} instruction, which a VIP does not have"
     if opcode == 0:
         return "this is not an instruction; the program may have run into empty memory"
+    if opcode == ONE_PAGE.clear_opcode:
+        return f"the {model.display} interpreter has no 00E0; use {model.clear_opcode:04X} to clear"
+    if PROGRAM_START <= opcode < model.program_start:
+        return "this calls machine code inside the two-page display routine, which is not here"
     if opcode < PROGRAM_START:
         return "this calls machine code inside RCA's interpreter, which is not here"
     return "this is not a CHIP-8 instruction"

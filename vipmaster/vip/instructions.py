@@ -1,7 +1,7 @@
 """The CHIP-8 instructions, each defined once, with what RCA's interpreter takes to run it.
 
-The registers are bytes of RAM, so `vx` and `vy` are addresses. PC has already moved on. Cycles
-include fetch and decode. An effect returns what it takes beyond the least.
+The registers are bytes of RAM, so `vx` and `vy` are addresses, and `vx | 0xF` is that of VF. PC has
+already moved on. Cycles include fetch and decode. An effect returns what it takes beyond the least.
 """
 
 from collections.abc import Callable
@@ -13,7 +13,7 @@ from vipmaster.vip.board import Board, Effect
 from vipmaster.vip.faults import why_undefined
 from vipmaster.vip.font import GLYPH_ADDRESSES
 from vipmaster.vip.generator import BYTE_SHIFT, INCREMENT, MULTIPLIER
-from vipmaster.vip.memory import PAGE_SIZE, PROGRAM_END, PROGRAM_START, STACK_TOP, V0, VF
+from vipmaster.vip.model import Model
 
 SKIP = 4
 
@@ -46,9 +46,13 @@ def _defines(
 _INSTRUCTION_SET: dict[int, dict[int, Instruction]] = {}
 
 
-def look_up(opcode: int) -> Instruction | None:
-    """The instruction that an opcode is, if a VIP has it."""
-    if opcode < PROGRAM_START:
+def look_up(opcode: int, model: Model) -> Instruction | None:
+    """The instruction that an opcode is, if the model has it, with that model's costs."""
+    if opcode == model.clear_opcode:
+        return Instruction(f"{opcode:04X}", clear, model.clear_cycles, model.clear_cycles, False)
+    if opcode >> 12 == 0xD:
+        return Instruction("DXYN", draw, model.sprite_setup, None, True)
+    if opcode < model.program_start:
         return _INSTRUCTION_SET[0xFFFF].get(opcode)
     for mask, instructions in _INSTRUCTION_SET.items():
         if opcode & mask in instructions:
@@ -57,14 +61,14 @@ def look_up(opcode: int) -> Instruction | None:
 
 
 @cache
-def decode(opcode: int) -> tuple[Effect, int, int, int]:
+def decode(opcode: int, model: Model) -> tuple[Effect, int, int, int]:
     """An opcode's effect, its two operands, and its least cycles: 0 if it spends its own."""
-    instruction = look_up(opcode)
+    instruction = look_up(opcode, model)
     if instruction is None:
         return _undefined, opcode, 0, 0
-    vx, vy = V0 + (opcode >> 8 & 0xF), V0 + (opcode >> 4 & 0xF)
+    vx, vy = model.v0 + (opcode >> 8 & 0xF), model.v0 + (opcode >> 4 & 0xF)
     operands = {
-        "NNN": (opcode & 0xFFF, 0),
+        "NNN": (opcode & 0xFFF, model.v0),
         "XNN": (vx, opcode & 0xFF),
         "XYN": (vx, opcode & 0xFF),
     }.get(instruction.pattern[1:], (vx, vy))
@@ -72,7 +76,7 @@ def decode(opcode: int) -> tuple[Effect, int, int, int]:
 
 
 def _undefined(board: Board, ram: bytearray, opcode: int, _: int) -> None:
-    raise board.refuse(why_undefined(opcode))
+    raise board.refuse(why_undefined(opcode, board.model))
 
 
 # Flow
@@ -81,7 +85,7 @@ def _undefined(board: Board, ram: bytearray, opcode: int, _: int) -> None:
 @_defines("00EE", 50)
 def return_from_call(board: Board, ram: bytearray, _: int, __: int) -> None:
     sp = board.sp
-    if sp >= STACK_TOP:
+    if sp >= board.model.stack_top:
         raise board.refuse("return with no call to return from")
     board.pc = ram[sp] << 8 | ram[sp + 1]
     board.sp = sp + 2
@@ -100,7 +104,7 @@ def jump(board: Board, ram: bytearray, address: int, _: int) -> None:
 @_defines("2NNN", 94)
 def call(board: Board, ram: bytearray, address: int, _: int) -> None:
     board.sp = sp = board.sp - 2 & 0xFFFF
-    if PROGRAM_END <= sp < STACK_TOP:
+    if board.model.program_end <= sp < board.model.stack_top:
         ram[sp], ram[sp + 1] = board.pc >> 8, board.pc & 0xFF
     else:  # Nothing checks the depth: the stack goes on down through the program.
         board.memory.write(sp, board.pc.to_bytes(2))
@@ -108,8 +112,8 @@ def call(board: Board, ram: bytearray, address: int, _: int) -> None:
 
 
 @_defines("BNNN", 90, 92)
-def jump_indexed(board: Board, ram: bytearray, address: int, _: int) -> int:
-    board.pc = address + ram[V0]
+def jump_indexed(board: Board, ram: bytearray, address: int, v0: int) -> int:
+    board.pc = address + ram[v0]
     return 0 if board.pc >> 8 == address >> 8 else 2
 
 
@@ -158,47 +162,47 @@ def copy(board: Board, ram: bytearray, vx: int, vy: int) -> None:
 
 @_defines("8XY1", 112)
 def bitwise_or(board: Board, ram: bytearray, vx: int, vy: int) -> None:
-    ram[vx], ram[VF] = ram[vx] | ram[vy], 0
+    ram[vx], ram[vx | 0xF] = ram[vx] | ram[vy], 0
 
 
 @_defines("8XY2", 112)
 def bitwise_and(board: Board, ram: bytearray, vx: int, vy: int) -> None:
-    ram[vx], ram[VF] = ram[vx] & ram[vy], 0
+    ram[vx], ram[vx | 0xF] = ram[vx] & ram[vy], 0
 
 
 @_defines("8XY3", 112)
 def bitwise_xor(board: Board, ram: bytearray, vx: int, vy: int) -> None:
-    ram[vx], ram[VF] = ram[vx] ^ ram[vy], 0
+    ram[vx], ram[vx | 0xF] = ram[vx] ^ ram[vy], 0
 
 
 @_defines("8XY4", 112)
 def add(board: Board, ram: bytearray, vx: int, vy: int) -> None:
     total = ram[vx] + ram[vy]
-    ram[vx], ram[VF] = total & 0xFF, total >> 8
+    ram[vx], ram[vx | 0xF] = total & 0xFF, total >> 8
 
 
 @_defines("8XY5", 112)
 def subtract(board: Board, ram: bytearray, vx: int, vy: int) -> None:
     difference = ram[vx] - ram[vy]
-    ram[vx], ram[VF] = difference & 0xFF, difference >= 0
+    ram[vx], ram[vx | 0xF] = difference & 0xFF, difference >= 0
 
 
 @_defines("8XY7", 112)
 def subtract_from(board: Board, ram: bytearray, vx: int, vy: int) -> None:
     difference = ram[vy] - ram[vx]
-    ram[vx], ram[VF] = difference & 0xFF, difference >= 0
+    ram[vx], ram[vx | 0xF] = difference & 0xFF, difference >= 0
 
 
 @_defines("8XY6", 112)
 def shift_right(board: Board, ram: bytearray, vx: int, vy: int) -> None:
     byte = ram[vy]
-    ram[vx], ram[VF] = byte >> 1, byte & 1
+    ram[vx], ram[vx | 0xF] = byte >> 1, byte & 1
 
 
 @_defines("8XYE", 112)
 def shift_left(board: Board, ram: bytearray, vx: int, vy: int) -> None:
     byte = ram[vy]
-    ram[vx], ram[VF] = byte << 1 & 0xFF, byte >> 7
+    ram[vx], ram[vx | 0xF] = byte << 1 & 0xFF, byte >> 7
 
 
 @_defines("CXNN", 104)
@@ -247,14 +251,16 @@ EACH_REGISTER = 14
 
 @_defines("FX55", 100, 100 + 15 * EACH_REGISTER)
 def save_registers(board: Board, ram: bytearray, vx: int, _: int) -> int:
-    board.memory.copy(V0, board.i, vx - V0 + 1)
-    return _pass_registers(board, vx - V0)
+    x = vx & 0xF
+    board.memory.copy(vx - x, board.i, x + 1)
+    return _pass_registers(board, x)
 
 
 @_defines("FX65", 100, 100 + 15 * EACH_REGISTER)
 def load_registers(board: Board, ram: bytearray, vx: int, _: int) -> int:
-    board.memory.copy(board.i, V0, vx - V0 + 1)
-    return _pass_registers(board, vx - V0)
+    x = vx & 0xF
+    board.memory.copy(board.i, vx - x, x + 1)
+    return _pass_registers(board, x)
 
 
 def _pass_registers(board: Board, x: int) -> int:
@@ -262,17 +268,18 @@ def _pass_registers(board: Board, x: int) -> int:
     return EACH_REGISTER * x
 
 
-# Display, keypad and timers
+# The display. These two differ from model to model, so `look_up` gives them their costs.
 
 
-@_defines("00E0", 3118)
 def clear(board: Board, ram: bytearray, _: int, __: int) -> None:
-    board.memory.write(board.page << 8, bytes(PAGE_SIZE))
+    board.memory.write(board.page << 8, bytes(board.model.display_bytes))
 
 
-@_defines("DXYN", sprites.SETUP, None, timed=True)
 def draw(board: Board, ram: bytearray, vx: int, y_and_height: int) -> None:
-    sprites.draw(board, ram[vx], ram[V0 + (y_and_height >> 4)], y_and_height & 0xF)
+    sprites.draw(board, ram[vx], ram[vx & 0xFF0 | y_and_height >> 4], y_and_height & 0xF)
+
+
+# Keypad and timers
 
 
 @_defines("EX9E", 82, 82 + SKIP)

@@ -6,7 +6,6 @@ only at a pause, so a phase takes all the turns that start before `until` in one
 
 from vipmaster.vip.board import Board, Phase
 from vipmaster.vip.clock import FRAME
-from vipmaster.vip.memory import V0
 
 SETUP = 102
 TONE = 4  # frames
@@ -71,7 +70,7 @@ def _await_silence(board: Board, until: int) -> None:
     if clock.q:
         clock.spend(2)
         return
-    board.memory.ram[V0 + (board.last_opcode >> 8 & 0xF)] = board.latch
+    board.memory.ram[board.model.v0 + (board.last_opcode >> 8 & 0xF)] = board.latch
     clock.spend(20)
     board.pc += 2
     board.phase = Phase.CHIP8

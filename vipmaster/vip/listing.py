@@ -21,11 +21,13 @@ from vipmaster.vip.hextext import (
     not_hex,
     split_tokens,
 )
-from vipmaster.vip.memory import PROGRAM_START, RAM_SIZE
+from vipmaster.vip.memory import RAM_SIZE
+from vipmaster.vip.model import MODELS
 
 _ADDRESSED = re.compile(r"(?:0[xX]|\$)?([0-9A-Fa-fOoIl]{3,4})(?:\s*([:\-\u2013])|\s|$)(.*)")
 _WIDE_SPACE = re.compile(r"\s\s|\t")
 _LONGEST_LINE = 32  # bytes
+_STARTS = {model.program_start for model in MODELS.values()}
 
 # English that is hex, or would be with zeros and ones for O, I and L.
 _WORD = re.compile(
@@ -107,10 +109,10 @@ def _is_listing(rows: list[_Row], lines: list[Line]) -> bool:
         return False
     first = rows[0]
     if first.separator or len(first.written) == 3 == len(rows[-1].written):
-        return first.address == PROGRAM_START or len(rows) > 1 or first.line == lines[0].number
+        return first.address in _STARTS or len(rows) > 1 or first.line == lines[0].number
     addressed = {row.line for row in rows}
     bare = [line for line in lines if line.number not in addressed and _is_all_hex(line)]
-    if first.address != PROGRAM_START:
+    if first.address not in _STARTS:
         in_step = any(
             _up_to(*pair) for pair in pairwise(sorted(rows[:4], key=attrgetter("address")))
         )

@@ -9,12 +9,12 @@ from vipmaster.vip.accesses import Accesses, next_accesses
 from vipmaster.vip.board import Board, Phase
 from vipmaster.vip.cdp1802 import Cdp1802
 from vipmaster.vip.clock import FRAME
-from vipmaster.vip.display import HEIGHT, WIDTH
 from vipmaster.vip.engine import advance, next_address
 from vipmaster.vip.faults import Fault
 from vipmaster.vip.keys import KeyEvent
-from vipmaster.vip.memory import PAGE_SIZE, PROGRAM_START, RAM_SIZE, STACK_TOP, V0, VF
-from vipmaster.vip.programs import check_size, hires_note
+from vipmaster.vip.memory import RAM_SIZE
+from vipmaster.vip.model import WIDTH, Model
+from vipmaster.vip.rom import Rom
 from vipmaster.vip.snapshot import MAX_DEALT, Snapshot, capture, reinstate
 
 if TYPE_CHECKING:
@@ -25,26 +25,34 @@ Observer = Callable[["Vip"], bool | None]
 
 
 class Vip:
-    """A COSMAC VIP with `rom` loaded at 0200, about to start it.
+    """A COSMAC VIP with `rom` loaded, about to start it.
 
+    `display` is "64x32" or "64x64". A program from `read_program` or `assemble` knows its own.
     `seed` starts the random generator. CXNN yields the bytes of `dealt` first, and they do not
     advance the generator. Between calls the machine is always at a pause point: the start of a
     CHIP-8 instruction, of a turn of FX0A's loops, or of an 1802 instruction inside 0NNN.
     """
 
-    def __init__(self, rom: bytes, seed: int = 0, dealt: Sequence[int] = ()) -> None:
-        check_size(len(rom))
+    def __init__(
+        self, rom: bytes, seed: int = 0, dealt: Sequence[int] = (), *, display: str | None = None
+    ) -> None:
+        self.rom = rom = Rom.for_display(rom, display).check_size()
         if len(dealt) > MAX_DEALT:
             raise ValueError(f"at most {MAX_DEALT} random bytes can be dealt")
         ram = bytearray(RAM_SIZE)
-        ram[PROGRAM_START : PROGRAM_START + len(rom)] = rom
-        self.rom = bytes(rom)
+        ram[rom.origin : rom.origin + len(rom)] = rom
         self.key_log: list[KeyEvent] = []
-        self._board = Board(ram, index(seed) % 2**64, bytes(list(dealt)))
-        self._v = memoryview(ram)[V0 : VF + 1]  # While a view exists, RAM cannot change size.
+        self._board = Board(ram, rom.model, index(seed) % 2**64, bytes(list(dealt)))
+        self._board.pc = rom.entry
+        self._v = self._view_registers()  # While a view exists, RAM cannot change size.
 
     def __repr__(self) -> str:
         return f"<Vip at frame {self.frame}, pc {self.pc:04X}>"
+
+    @property
+    def model(self) -> Model:
+        """The memory map, the display's size and the costs."""
+        return self._board.model
 
     # Running
 
@@ -75,7 +83,9 @@ class Vip:
                 if stop_at and next_address(board) in stop_at:
                     return next_address(board)
         except Fault as fault:
-            raise Fault(fault.address, fault.opcode, fault.cause + hires_note(self.rom)) from None
+            raise Fault(
+                fault.address, fault.opcode, fault.cause + self.rom.fault_advice()
+            ) from None
         return None
 
     def step(self) -> None:
@@ -138,17 +148,17 @@ class Vip:
         return self._board.clock.q
 
     def display(self) -> bytes:
-        """The page on show: 32 rows of 8 bytes, with bit 7 leftmost."""
+        """The pixels on show: 8 bytes a row, with bit 7 leftmost."""
         board = self._board
         page = board.cpu.r[routine.PAGE] >> 8 if self._in_routine else board.page
-        return board.memory.read(page << 8, PAGE_SIZE)
+        return board.memory.read(page << 8, board.model.display_bytes)
 
     def screen(self) -> "NDArray[np.bool_]":
         """The pixels, indexed by row and then column."""
         import numpy as np  # Here, as it takes longer to import than most runs take.
 
         bits = np.unpackbits(np.frombuffer(self.display(), np.uint8))
-        return bits.reshape(HEIGHT, WIDTH).astype(np.bool_)
+        return bits.reshape(-1, WIDTH).astype(np.bool_)
 
     # Memory and registers
 
@@ -170,6 +180,9 @@ class Vip:
     def v(self) -> memoryview:
         """V0 to VF: a view of the bytes of RAM that they are."""
         return self._v
+
+    def _view_registers(self) -> memoryview:
+        return memoryview(self.memory)[self.model.v0 : self.model.v0 + 16]
 
     @property
     def cpu(self) -> Cdp1802:
@@ -208,7 +221,8 @@ class Vip:
     @property
     def stack(self) -> list[int]:
         """The return addresses, oldest first."""
-        return list(map(self._board.memory.word, range(STACK_TOP - 2, self.sp - 1, -2)))
+        slots = range(self.model.stack_top - 2, self.sp - 1, -2)
+        return list(map(self._board.memory.word, slots))
 
     @property
     def delay(self) -> int:
@@ -241,12 +255,14 @@ class Vip:
 
     def restore(self, snapshot: Snapshot) -> None:
         """Become the machine that the snapshot was taken from. `key_log` is left alone."""
-        self.rom = snapshot.rom
+        model = self.model
         reinstate(self._board, snapshot)
+        if snapshot.rom is not self.rom or snapshot.model is not model:
+            self.rom, self._v = Rom(snapshot.rom, snapshot.model), self._view_registers()
 
     @classmethod
     def from_snapshot(cls, snapshot: Snapshot) -> "Vip":
-        vip = cls(snapshot.rom)
+        vip = cls(Rom(snapshot.rom, snapshot.model))
         vip.restore(snapshot)
         return vip
 

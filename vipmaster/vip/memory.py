@@ -4,18 +4,11 @@ from typing import Generic, TypeVar
 
 from vipmaster.vip.font import GLYPH_ADDRESSES, GLYPHS
 
-PROGRAM_START = 0x200
-PROGRAM_END = 0xEA0
-STACK_TOP = 0xECF
-WORK_AREA = 0xED0
-V0 = 0xEF0
-VF = 0xEFF
-DISPLAY_PAGE = 0x0F
+PROGRAM_START = 0x200  # Below it is the interpreter.
 PAGE_SIZE = 0x100
 RAM_SIZE = 0x1000
 MONITOR_START = 0x8000
 MONITOR_SIZE = 0x200
-MAX_PROGRAM_SIZE = PROGRAM_END - PROGRAM_START
 
 Decoded = TypeVar("Decoded")
 
@@ -37,13 +30,14 @@ class Memory(Generic[Decoded]):
 
     `decoded` is indexed by address, and never outlives the bytes it came from: the methods here
     erase what they overwrite, and `revalidate` notices writes made straight into `ram`. Nothing
-    from PROGRAM_END up is kept in it, so the registers and the screen can be written freely.
+    from `code_end` up is kept in it, so the registers and the screen can be written freely.
     """
 
-    __slots__ = ("_decoded_end", "_sealed", "decoded", "ram")
+    __slots__ = ("_decoded_end", "_sealed", "code_end", "decoded", "ram")
 
-    def __init__(self, ram: bytearray) -> None:
+    def __init__(self, ram: bytearray, code_end: int) -> None:
         self.ram = ram
+        self.code_end = code_end
         self.decoded: list[Decoded | None] = [None] * RAM_SIZE
         self._decoded_end = 0
         self._sealed = bytearray()
@@ -87,7 +81,7 @@ class Memory(Generic[Decoded]):
                 self.poke(target + offset, self.peek(source + offset))
 
     def remember(self, address: int, instruction: Decoded) -> None:
-        if address + 2 <= PROGRAM_END:
+        if address + 2 <= self.code_end:
             self.decoded[address] = instruction
             if address + 2 > self._decoded_end:
                 self._decoded_end = address + 2
@@ -105,5 +99,8 @@ class Memory(Generic[Decoded]):
     def revalidate(self) -> None:
         """Drop all that was decoded if the code has changed since `seal`."""
         if not self.ram.startswith(self._sealed):
-            self.forget(0, self._decoded_end)
-            self._decoded_end = 0
+            self.forget_all()
+
+    def forget_all(self) -> None:
+        self.forget(0, self._decoded_end)
+        self._decoded_end = 0

@@ -8,9 +8,12 @@ from vipmaster.vip.files import MIB, decode_text, read_limited
 from vipmaster.vip.hextext import Chunk, HexError, read_bare_hex, significant_lines
 from vipmaster.vip.intelhex import read_intel_hex
 from vipmaster.vip.listing import read_listing
-from vipmaster.vip.memory import MAX_PROGRAM_SIZE, PROGRAM_END, PROGRAM_START, RAM_SIZE
+from vipmaster.vip.memory import PROGRAM_START, RAM_SIZE
+from vipmaster.vip.model import TWO_PAGE
+from vipmaster.vip.rom import ProgramError, Rom
 
-BINARY_SUFFIXES = (".ch8", ".c8", ".rom", ".bin")
+TWO_PAGE_SUFFIX = ".c8tp"
+BINARY_SUFFIXES = (".ch8", ".c8", ".rom", ".bin", TWO_PAGE_SUFFIX)
 _MAX_LINES = 20_000
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 # A few opcodes can spell a little text by chance: 6100 6200 is "ab" in UTF-16.
@@ -19,47 +22,34 @@ _PLAINLY_HEX = re.compile(r"[0-9A-Fa-fx:,]{2,}(?:[ \n]+[0-9A-Fa-fx,]{2,})+\s*|[0
 
 # How a memory image starts. As CHIP-8 this would fault at once, so no program is mistaken for one.
 _IMAGE_START = bytes.fromhex("91BB FF01")
-# A hires program jumps over a new display routine. The jump alone could be any program's.
-_HIRES_JUMP = bytes.fromhex("1260")
-_HIRES_START = _HIRES_JUMP + bytes.fromhex("017A 4270")
-_HIRES = "64x64 hires program, which needs a patched interpreter"
 
 
-class ProgramError(ValueError):
-    """A file or some bytes are not a program for this machine."""
+def read_program(path: str | os.PathLike[str], *, display: str | None = None) -> Rom:
+    """The program in a binary, Intel HEX, listing or bare hex file.
 
-
-def read_program(path: str | os.PathLike[str]) -> bytes:
-    """The bytes that a binary, Intel HEX, listing or bare hex file loads at 0200."""
+    `display` is for a file whose name, addresses and first bytes do not show it.
+    """
     path = Path(path)
     content = read_limited(path, MIB)
     try:
-        rom = _program_in(content, named_as_binary=path.suffix.lower() in BINARY_SUFFIXES)
-        if rom.startswith(_IMAGE_START) and len(rom) <= RAM_SIZE:
-            rom = rom[PROGRAM_START:PROGRAM_END]
-        if rom.startswith(_HIRES_START):
-            raise ProgramError(f"this is a {_HIRES}")
-        check_size(len(rom))
+        data = _program_in(content, named_as_binary=path.suffix.lower() in BINARY_SUFFIXES)
+        if data.startswith(_IMAGE_START) and len(data) <= RAM_SIZE:
+            data = _program_in_image(data)
+        return Rom.for_display(named_for_display(data, path), display).check_size()
     except HexError as error:
         raise ProgramError(f"{path}: line {error.line}: {error.cause}") from None
     except ProgramError as error:
         raise ProgramError(f"{path}: {error}") from None
-    return rom
 
 
-def check_size(size: int) -> None:
-    if size == 0:
-        raise ProgramError("the program is empty")
-    if size > MAX_PROGRAM_SIZE:
-        raise ProgramError(
-            f"the program is too large, {size} bytes where {MAX_PROGRAM_SIZE} fit: "
-            "it was not written for a VIP"
-        )
+def named_for_display(data: bytes, path: Path) -> bytes:
+    """`data`, marked as a two-page program if the file's name says so."""
+    return Rom(data, TWO_PAGE) if path.suffix.lower() == TWO_PAGE_SUFFIX else data
 
 
-def hires_note(rom: bytes) -> str:
-    """Something to add to a fault's message, if the program may be hires."""
-    return f" (it starts with 1260, like a {_HIRES})" if rom.startswith(_HIRES_JUMP) else ""
+def _program_in_image(image: bytes) -> bytes:
+    rom = Rom(image[PROGRAM_START:])
+    return rom[: rom.room]
 
 
 def _program_in(content: bytes, named_as_binary: bool) -> bytes:
@@ -94,7 +84,8 @@ def _program_in(content: bytes, named_as_binary: bool) -> bytes:
 def _joined(chunks: list[Chunk]) -> bytes:
     """The chunks end to end, with zeros in any gap.
 
-    Addresses count from 0200, or from 0000 in a memory image or the dump of a binary ROM.
+    Addresses count from 0200, from 0260 for the two-page display, or from 0000 in a memory image
+    or the dump of a binary ROM.
     """
     if not chunks:
         return b""
@@ -108,11 +99,16 @@ def _joined(chunks: list[Chunk]) -> bytes:
                 f"line {before.line} goes up to {origin + len(rom) - 1:04X}",
             )
         rom += bytes(chunk.address - origin - len(rom)) + chunk.data
-    if origin not in (0, PROGRAM_START):
-        raise HexError(chunks[0].line, f"the first address is {origin:04X}; programs start at 0200")
-    if origin == PROGRAM_START and len(rom) > MAX_PROGRAM_SIZE:
-        beyond = next(chunk for chunk in chunks if chunk.address + len(chunk.data) > PROGRAM_END)
+    if origin == 0:
+        return bytes(rom)
+    program = Rom(bytes(rom), TWO_PAGE if origin == TWO_PAGE.program_start else None)
+    if origin != program.origin:
         raise HexError(
-            beyond.line, "the program is too large, going past 0E9F: it was not written for a VIP"
+            chunks[0].line,
+            f"the first address is {origin:04X}; programs start at 0200, or at 0260 for 64x64",
         )
-    return bytes(rom)
+    if len(program) > program.room:
+        end = program.model.program_end
+        beyond = next(chunk for chunk in chunks if chunk.address + len(chunk.data) > end)
+        raise HexError(beyond.line, f"the program is too large, going past {end - 1:04X}")
+    return program

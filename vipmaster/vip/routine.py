@@ -6,10 +6,10 @@ the display page.
 
 from collections.abc import Collection
 
-from vipmaster.vip.board import INTERRUPT_ROUTINE, Board, Phase
+from vipmaster.vip.board import Board, Phase
 from vipmaster.vip.cdp1802 import IDL, UNDEFINED
 from vipmaster.vip.faults import Fault
-from vipmaster.vip.memory import PROGRAM_START, RAM_SIZE, V0, VF
+from vipmaster.vip.memory import PROGRAM_START, RAM_SIZE
 from vipmaster.vip.sprites import NO_INTERRUPT
 
 ENTRY = 38
@@ -18,7 +18,6 @@ EXIT = 2
 # What the interpreter keeps in which register.
 INTERRUPT, SP, CALLED, INTERPRETER, PC, VX, VY, TIMERS, RANDOM, INDEX, PAGE = range(1, 12)
 FETCH_LOOP = 0x0042
-REGISTER_PAGE = V0 & 0xFF00
 
 # Branches whose test cannot change while they branch to themselves: all but those on Q and EF1.
 _STEADY_BRANCHES = frozenset(bytes.fromhex("30 32 33 36 3A 3B 3D 3E 3F C0 C2 C3 CA CB"))
@@ -68,24 +67,30 @@ def enter(board: Board, address: int) -> None:
     r[0xC] &= 0x00FF
     r[0xF] = r[0xF] & 0xFF00 | address >> 8
     if board.last_opcode:
-        r[VX], r[VY] = _operand_pointers(board.last_opcode, board.memory.ram[VF])
+        r[VX], r[VY] = _operand_pointers(board)
     board.last_opcode = 0
     board.pc -= 2
     board.phase = Phase.ROUTINE
 
 
-def _operand_pointers(opcode: int, vf: int) -> tuple[int, int]:
-    """R6 and R7 after an opcode. They start at its VX and VY, and some instructions move them."""
+def _operand_pointers(board: Board) -> tuple[int, int]:
+    """R6 and R7 after the last opcode. They start at its VX and VY, and some move them."""
+    opcode, v0, page = board.last_opcode, board.model.v0, _register_page(board)
+    vf = v0 + 0xF
     kind, x, y = opcode >> 12, opcode >> 8 & 0xF, opcode >> 4 & 0xF
     if kind == 0xD:
-        return VF, REGISTER_PAGE | vf
+        return vf, page | board.memory.ram[vf]
     if kind == 0x8 and opcode & 0xF:
-        return VF, V0 + y
+        return vf, v0 + y
     if kind == 0xB:
-        return V0 + x, V0
+        return v0 + x, v0
     if opcode & 0xF0FF in (0xF055, 0xF065):
-        return V0 + x, REGISTER_PAGE | V0 + x + 1 & 0xFF
-    return V0 + x, V0 + y
+        return v0 + x, page | v0 + x + 1 & 0xFF
+    return v0 + x, v0 + y
+
+
+def _register_page(board: Board) -> int:
+    return board.model.v0 & 0xFF00
 
 
 def run(board: Board, until: int, stops: Collection[int] = ()) -> None:
@@ -145,7 +150,7 @@ def _return(board: Board) -> None:
     r = board.cpu.r
     if r[INTERPRETER] != FETCH_LOOP:
         raise board.fault(f"the routine returns with R4 changed to {r[INTERPRETER]:04X}")
-    if r[VX] & 0xFF00 != REGISTER_PAGE:
+    if r[VX] & 0xFF00 != _register_page(board):
         raise board.fault(f"the routine returns with R6's high byte changed to {r[VX] >> 8:02X}")
     _spend(board, EXIT)
     leave(board)
@@ -156,13 +161,13 @@ def leave(board: Board) -> None:
     r = board.cpu.r
     board.sp, board.pc, board.i, board.page = r[SP], r[PC], r[INDEX], r[PAGE] >> 8
     board.clock.delay, board.clock.sound = divmod(r[TIMERS], 0x100)
-    r[VY] = REGISTER_PAGE | r[VY] & 0xFF
+    r[VY] = _register_page(board) | r[VY] & 0xFF
     board.phase = Phase.CHIP8
 
 
 def has_own_interrupt(board: Board) -> bool:
     """Whether machine code has taken the interrupt away from the VIP's routine."""
-    return not board.cpu.ie or board.cpu.r[INTERRUPT] != INTERRUPT_ROUTINE
+    return not board.cpu.ie or board.cpu.r[INTERRUPT] != board.model.interrupt_routine
 
 
 def derail(board: Board) -> Fault:

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from vipmaster.vip.board import Board, Phase
-from vipmaster.vip.clock import frame_at, frame_start
 from vipmaster.vip.files import MIB, decode_text, read_limited, write_atomically
-from vipmaster.vip.memory import MAX_PROGRAM_SIZE, RAM_SIZE
+from vipmaster.vip.memory import RAM_SIZE
+from vipmaster.vip.model import MODELS, ONE_PAGE, Model
+from vipmaster.vip.rom import Rom
 
 FORMAT = "vipmaster-snapshot"
-VERSION = 1
+VERSION = 2
 
 
 class SnapshotError(ValueError):
@@ -51,10 +52,11 @@ class Snapshot(NamedTuple):
     x: int
     t: int
     ie: int
+    model: Model = ONE_PAGE
 
     @property
     def frame(self) -> int:
-        return frame_at(self.cycles)
+        return self.model.frame_at(self.cycles)
 
     def __repr__(self) -> str:
         return f"<Snapshot at cycle {self.cycles}, pc {self.pc:04X}>"
@@ -62,7 +64,7 @@ class Snapshot(NamedTuple):
     def to_dict(self) -> dict[str, Any]:
         """The snapshot in the types that JSON has."""
         fields = self._asdict() | {name: getattr(self, name).hex() for name in _BYTE_COUNTS}
-        fields |= {"phase": self.phase.value, "r": list(self.r)}
+        fields |= {"phase": self.phase.value, "r": list(self.r), "model": self.model.display}
         return {"format": FORMAT, "version": VERSION, **fields}
 
     @classmethod
@@ -73,9 +75,15 @@ class Snapshot(NamedTuple):
         version = fields.get("version")
         if not _is_number(version, 16):
             raise SnapshotError("the snapshot has no version number")
-        if version != VERSION:
-            raise SnapshotError(f"the snapshot is version {version}; only {VERSION} can be read")
+        if version not in range(1, VERSION + 1):
+            raise SnapshotError(
+                f"the snapshot is version {version}; only 1 to {VERSION} can be read"
+            )
+        if version == 1:
+            fields = {**fields, "model": ONE_PAGE.display}
         snapshot = cls._make(_field(fields, name) for name in cls._fields)
+        if len(snapshot.rom) > (room := Rom(snapshot.rom, snapshot.model).room):
+            raise SnapshotError(f"the snapshot's 'rom' should be 1 to {room} bytes in hex")
         if snapshot.phase is not Phase.CHIP8 and snapshot.pc >= RAM_SIZE - 1:
             raise SnapshotError("the snapshot is inside an instruction, but 'pc' is not in RAM")
         return snapshot
@@ -98,7 +106,7 @@ class Snapshot(NamedTuple):
 
 MAX_DEALT = 4096
 _BYTE_COUNTS = {
-    "rom": range(1, MAX_PROGRAM_SIZE + 1),
+    "rom": range(1, RAM_SIZE + 1),
     "memory": range(RAM_SIZE, RAM_SIZE + 1),
     "dealt": range(MAX_DEALT + 1),
 }
@@ -139,6 +147,10 @@ def _field(fields: Mapping[str, Any], name: str) -> Any:
         if value in list(Phase):
             return Phase(value)
         wanted = f"one of {', '.join(Phase)}"
+    elif name == "model":
+        if value in list(MODELS):
+            return MODELS[value]
+        wanted = f"one of {', '.join(MODELS)}"
     else:
         if isinstance(value, list) and len(value) == 16 and all(_is_number(r, 16) for r in value):
             return tuple(value)
@@ -163,16 +175,18 @@ _of_board, _of_clock, _of_cpu = attrgetter(*_BOARD), attrgetter(*_CLOCK), attrge
 def capture(board: Board, rom: bytes) -> Snapshot:
     ram, r = bytes(board.memory.ram), tuple(board.cpu.r)
     return Snapshot._make(
-        (rom, ram, *_of_board(board), *_of_clock(board.clock), r, *_of_cpu(board.cpu))
+        (rom, ram, *_of_board(board), *_of_clock(board.clock), r, *_of_cpu(board.cpu), board.model)
     )
 
 
 def reinstate(board: Board, snapshot: Snapshot) -> None:
     """In place, so that views of the RAM and of the 1802's registers stay good."""
+    if snapshot.model is not board.model:
+        board.change_model(snapshot.model)
     for part, names in ((board, _BOARD), (board.clock, _CLOCK), (board.cpu, _CPU)):
         for name in names:
             setattr(part, name, getattr(snapshot, name))
     board.memory.ram[:] = snapshot.memory
     board.cpu.r[:] = snapshot.r
     board.clock.frame = snapshot.frame
-    board.clock.due = frame_start(snapshot.frame + 1)
+    board.clock.due = board.model.frame_start(snapshot.frame + 1)

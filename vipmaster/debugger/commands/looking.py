@@ -12,10 +12,9 @@ from vipmaster.debugger.variables import here
 from vipmaster.debugger.verdicts import number_text
 from vipmaster.octo.errors import quote
 from vipmaster.vip import Phase
-from vipmaster.vip.clock import frame_start
 from vipmaster.vip.display import screen_text
 from vipmaster.vip.files import printable
-from vipmaster.vip.memory import PROGRAM_START, RAM_SIZE
+from vipmaster.vip.memory import RAM_SIZE
 
 _PAGE = 11  # lines or instructions
 _BYTE_STYLES = {"": "02X", "x": "02X", "d": "3d", "u": "3d", "t": "08b"}
@@ -95,7 +94,7 @@ def disassemble(core: Core, text: str) -> str:
         return _instructions(core, start, count)
     start = here(machine)
     if machine.phase is not Phase.ROUTINE:  # Only CHIP-8 can be read backwards.
-        start -= 2 * max(0, min(count // 3, (start - PROGRAM_START) // 2))
+        start -= 2 * max(0, min(count // 3, (start - machine.rom.origin) // 2))
     return reports.disassembly(
         core, views.disassembly(core, start, count, machine.phase is Phase.ROUTINE)
     )
@@ -139,5 +138,6 @@ def symbols(core: Core, text: str) -> str:
 
 
 def profile(core: Core, text: str) -> None:
-    start = frame_start(core.machine.frame - arguments.count(core, text)) if text else 0
+    machine = core.machine
+    start = machine.model.frame_start(machine.frame - arguments.count(core, text)) if text else 0
     core.start(replay_for_profile(core, start))

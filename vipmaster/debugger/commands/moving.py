@@ -5,7 +5,6 @@ from vipmaster.debugger.core import Core
 from vipmaster.debugger.errors import CommandError
 from vipmaster.debugger.stops import ANY_DEPTH, Goal, Reason, Stop, depth
 from vipmaster.debugger.variables import here
-from vipmaster.vip.clock import frame_start
 from vipmaster.vip.memory import RAM_SIZE
 
 
@@ -38,7 +37,8 @@ def until(core: Core, text: str) -> None:
 
 
 def frame(core: Core, text: str) -> None:
-    core.run_forwards(Goal(cycle=frame_start(core.machine.frame + arguments.count(core, text))))
+    frame = core.machine.frame + arguments.count(core, text)
+    core.run_forwards(Goal(cycle=core.machine.model.frame_start(frame)))
 
 
 def reverse_continue(core: Core, text: str) -> None:
@@ -60,7 +60,7 @@ def reverse_finish(core: Core, text: str) -> None:
 
 def reverse_frame(core: Core, text: str) -> None:
     """Or further, since one instruction can last for frames."""
-    departure = core.machine.cycles
+    departure, frame_start = core.machine.cycles, core.machine.model.frame_start
     frame = core.machine.frame - arguments.count(core, text)
     core.seek(frame_start(frame))
     while core.first_cycle < core.machine.cycles == departure:

@@ -13,7 +13,7 @@ from vipmaster.ui.duel_setup import DuelSetup
 from vipmaster.ui.file_prompt import FilePrompt
 from vipmaster.ui.session import Session
 from vipmaster.ui.terminal.drawing import half_block_lines, status_line
-from vipmaster.vip.display import WIDTH
+from vipmaster.vip.model import WIDTH
 
 _LISTED_CONTROLS = ("new_game", "switch_game", "solver", "pace", "pause", "mute", "hint", "duel")
 

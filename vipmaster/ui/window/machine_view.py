@@ -13,7 +13,7 @@ from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.geometry import Box, Point
 from vipmaster.ui.window.pointer import Target
 from vipmaster.ui.window.widgets import card
-from vipmaster.vip.display import HEIGHT, WIDTH
+from vipmaster.vip.model import WIDTH
 
 KeyMove = Callable[[int, bool], None]
 """Told a keypad key, and whether it goes down or up."""
@@ -22,9 +22,9 @@ _KEYBOARD_KEYS = {key: name.upper() for name, key in GRID.items()}
 
 
 def picture_of(display: bytes, skin: Skin, scale: int) -> pygame.Surface:
-    pixels = np.unpackbits(np.frombuffer(display, np.uint8)).reshape(HEIGHT, WIDTH).T
+    pixels = np.unpackbits(np.frombuffer(display, np.uint8)).reshape(-1, WIDTH).T
     picture = pygame.surfarray.make_surface(np.array([skin.screen, skin.pixel], np.uint8)[pixels])
-    return pygame.transform.scale(picture, (WIDTH * scale, HEIGHT * scale))
+    return pygame.transform.scale(picture, (WIDTH * scale, WIDTH // 2 * scale))
 
 
 def draw_display(canvas: Canvas, box: Box, display: bytes, margin: float = 16) -> None:
@@ -32,7 +32,9 @@ def draw_display(canvas: Canvas, box: Box, display: bytes, margin: float = 16) -
     canvas.fill(box.inset(-1), canvas.skin.control, 15)
     canvas.fill(box, canvas.skin.screen, 14)
     room = canvas.to_window(box.inset(margin))
-    scale = max(min((room.width + 2) // WIDTH, (room.height + 2) // HEIGHT), 1)
+    scale = min((room.width + 2) // WIDTH, (room.height + 2) // (WIDTH // 2))
+    rows_a_square = len(display) // 256  # On the two-page display a pixel is half as tall.
+    scale = max(scale - scale % rows_a_square, rows_a_square)
     picture = picture_of(display, canvas.skin, scale)
     canvas.surface.blit(picture, picture.get_rect(center=room.center))
 

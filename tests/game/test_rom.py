@@ -23,10 +23,10 @@ def dealt(rules, seed):
     return typed(Game(cartridge_for(rules), seed), rules.symbols[0] * rules.rows).board.secret
 
 
-@pytest.mark.parametrize("rows", [4, 5])
-def test_the_bundled_roms_are_not_stale(rows):
-    sources = [read_source(ROOT / "asm" / name) for name in (f"rules{rows}.8o", "mastermind.8o")]
-    assert assemble(sources).rom == (ROOT / "roms" / f"mastermind{rows}.ch8").read_bytes()
+@pytest.mark.parametrize("rom", sorted((ROOT / "roms").iterdir()), ids=lambda path: path.name)
+def test_the_bundled_roms_are_not_stale(rom):
+    names = (f"{rom.stem.replace('mastermind', 'rules')}.8o", "mastermind.8o")
+    assert assemble([read_source(ROOT / "asm" / name) for name in names]).rom == rom.read_bytes()
 
 
 @pytest.mark.parametrize(

@@ -82,7 +82,7 @@ def test_a_truncated_save_is_called_that(path, length):
         (b"[1, 2]", "not a vipmaster saved game"),
         (b"\x89PNG\r\n\x1a\n\0\0", "not a vipmaster saved game"),
         (b"[" * 100_000, "not a vipmaster saved game"),
-        (b'{"format": "vipmaster-save", "version": 2}', "newer vipmaster"),
+        (b'{"format": "vipmaster-save", "version": 99}', "newer vipmaster"),
         (b'{"format": "vipmaster-save", "version": 1}', "damaged: .*missing"),
     ],
     ids=range(8),

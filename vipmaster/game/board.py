@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from vipmaster.game.layout import COLUMN_PITCH, DASH, MAX_TRIES, SECRET_X, layout_for
 from vipmaster.solver import Turn
+from vipmaster.vip.model import ROW_BYTES
 
 ERASE_KEY = 0xF
 
@@ -31,8 +32,8 @@ class Board(NamedTuple):
 
 
 def read_board(display: bytes, rows: int) -> Board | None:
-    """The board in these 256 bytes of pixels, or None if they show none of that many rows."""
-    layout, screen = layout_for(rows), int.from_bytes(display)
+    """The board in these pixels, or None if they show none of that many rows."""
+    layout, screen = layout_for(rows, len(display) // ROW_BYTES), int.from_bytes(display)
     tries, turns, typed = 0, [], ""
     for x in range(0, MAX_TRIES * COLUMN_PITCH, COLUMN_PITCH):
         cells, reply = layout.cells(screen, x), layout.reply(screen, x)
@@ -52,7 +53,7 @@ def read_secret(display: bytes, rows: int) -> str | None:
     """The code at the right edge, if all of it is showing."""
     if not display[7] & 0x0F:  # Most frames end here: every digit has a pixel in its top line.
         return None
-    cells = layout_for(rows).cells(int.from_bytes(display), SECRET_X)
+    cells = layout_for(rows, len(display) // ROW_BYTES).cells(int.from_bytes(display), SECRET_X)
     return cells if cells and len(cells) == rows and cells.isdigit() else None
 
 

@@ -9,7 +9,8 @@ from vipmaster.game.recognise import recognise
 from vipmaster.solver import Rules
 from vipmaster.vip import read_program
 from vipmaster.vip.files import printable
-from vipmaster.vip.programs import check_size
+from vipmaster.vip.model import ONE_PAGE, TWO_PAGE, Model, model_for
+from vipmaster.vip.rom import Rom
 
 # The assembler is imported where it is used, so that the two bundled ROMs start without it.
 if TYPE_CHECKING:
@@ -17,6 +18,11 @@ if TYPE_CHECKING:
 
 FOUR_DIGITS, FIVE_DIGITS = Rules(4, 6), Rules(5, 8)
 SOURCE_SUFFIXES = (".8o", ".o8", ".octo")
+_BUNDLED = {
+    (FOUR_DIGITS, ONE_PAGE): "mastermind4.ch8",
+    (FIVE_DIGITS, ONE_PAGE): "mastermind5.ch8",
+    (FIVE_DIGITS, TWO_PAGE): "mastermind5-64x64.c8tp",
+}
 
 # A wheel has asm/ and roms/ in this package; a checkout has them at its top.
 _PACKAGE = Path(__file__).parent
@@ -28,33 +34,34 @@ class Cartridge:
 
     def __init__(self, name: str, rom: bytes, repeats: bool = True) -> None:
         self.name = name
-        self.rom = rom
+        self.rom = Rom(rom)
         self.repeats = repeats
 
     @classmethod
-    def for_rules(cls, rules: Rules) -> Self:
-        """Our game: one of the bundled ROMs, or else assembled now."""
+    def for_rules(cls, rules: Rules, display: str | None = None) -> Self:
+        """Our game: a bundled ROM, or else assembled now. Only five rows use `display`."""
         check_playable(rules)
-        if rules in (FOUR_DIGITS, FIVE_DIGITS):
-            cartridge = cls("", (_DATA / "roms" / f"mastermind{rules.rows}.ch8").read_bytes())
+        model = model_for(display) if display and rules.rows == FIVE_DIGITS.rows else ONE_PAGE
+        if name := _BUNDLED.get((rules, model)):
+            cartridge = cls("", Rom((_DATA / "roms" / name).read_bytes(), model))
         else:
-            assembly = assemble_game(rules)
+            assembly = assemble_game(rules, model)
             cartridge = cls("", assembly.rom)
             cartridge.source_map = assembly.source_map
         cartridge.rules = rules
         return cartridge
 
     @classmethod
-    def from_file(cls, path: Path, repeats: bool = True) -> Self:
+    def from_file(cls, path: Path, repeats: bool = True, display: str | None = None) -> Self:
         """A program in any form that the machine reads, or an Octo source."""
         name = printable(path.name)
         if path.suffix.lower() not in SOURCE_SUFFIXES:
-            return cls(name, read_program(path), repeats)
+            return cls(name, read_program(path, display=display), repeats)
         from vipmaster.octo import assemble, read_source
 
-        assembly = assemble(read_source(path))
+        assembly = assemble(read_source(path), display=display)
         try:
-            check_size(len(assembly.rom))
+            assembly.rom.check_size()
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from error
         cartridge = cls(name, assembly.rom, repeats)
@@ -71,7 +78,7 @@ class Cartridge:
         """Our sources, if they give this very ROM."""
         if self.rules is None:
             return None
-        assembly = assemble_game(self.rules)
+        assembly = assemble_game(self.rules, self.rom.model)
         return assembly.source_map if assembly.rom == self.rom else None
 
     def require_rules(self) -> Rules:
@@ -89,10 +96,11 @@ def check_playable(rules: Rules) -> None:
         raise ValueError(f"the VIP's screen holds 1 to {MAX_TRIES} tries, not {rules.tries}")
 
 
-def assemble_game(rules: Rules) -> "Assembly":
+def assemble_game(rules: Rules, model: Model) -> "Assembly":
     from vipmaster.octo import Source, assemble
 
-    names = (f"rules{max(rules.rows, 4)}.8o", "mastermind.8o")
+    rules_file = "rules5-64x64.8o" if model is TWO_PAGE else f"rules{max(rules.rows, 4)}.8o"
+    names = (rules_file, "mastermind.8o")
     sources = [Source(name, (_DATA / "asm" / name).read_text("utf-8")) for name in names]
     defines = {
         "ROWS": rules.rows,

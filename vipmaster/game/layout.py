@@ -4,8 +4,8 @@ import functools
 from collections.abc import Iterable, Sequence
 
 from vipmaster.solver import Reply
-from vipmaster.vip.display import HEIGHT, WIDTH
 from vipmaster.vip.font import GLYPHS
+from vipmaster.vip.model import WIDTH
 
 COLUMN_PITCH = 6
 MAX_TRIES = 10
@@ -21,28 +21,33 @@ Pixels = int
 
 
 class Layout:
-    """Lindley's layout for three or four rows, and our smaller one for five.
+    """Lindley's two layouts, and our small one for five rows on a display 32 high.
 
     Shapes are kept as they look in the first column, so that reading one is a
     shift, a mask and a look-up.
     """
 
-    def __init__(self, rows: int) -> None:
+    def __init__(self, rows: int, height: int) -> None:
         self.rows = rows
-        self._small = rows == 5
-        pitch = 5 if self._small else 6
+        self._height = height
+        self._tall = height > 32
+        self._small = rows == 5 and not self._tall
+        pitch = 7 if self._tall else 5 if self._small else 6
         glyphs: Sequence[bytes] = GLYPHS[:10]
         if self._small:
             glyphs = [bytes(int(line, 16) << 4 for line in glyph) for glyph in _SMALL_DIGITS]
         sprites = {"": (), DASH: _DASH_SPRITE} | {str(n): glyph for n, glyph in enumerate(glyphs)}
         tops = range(0, rows * pitch, pitch)
         self._cells = [
-            (_area(y, pitch), {_pixels(sprite, y): name for name, sprite in sprites.items()})
+            (
+                self._area(y, pitch),
+                {self._pixels(sprite, y): name for name, sprite in sprites.items()},
+            )
             for y in tops
         ]
         # The last column is narrow: two more pixels would belong to the next line.
-        self._secret_area = _pixels([0b11110000] * HEIGHT, 0)
-        self._bars_area = _area(rows * pitch, HEIGHT - rows * pitch)
+        self._secret_area = self._pixels([0b11110000] * height, 0)
+        self._bars_area = self._area(rows * pitch, height - rows * pitch)
         self._replies = {
             self._bars(exact, misplaced): Reply(exact, misplaced)
             for exact in range(rows + 1)
@@ -69,20 +74,17 @@ class Layout:
 
     def _bar(self, index: int, broken: bool) -> Pixels:
         if not self._small:
-            return _pixels([0x90 if broken else 0xF0], 24 + 2 * index)
+            top = 35 + 3 * index if self._tall else 24 + 2 * index
+            return self._pixels([0x90 if broken else 0xF0], top)
         if index < 4:
-            return _pixels([0xA0 if broken else 0xE0], 25 + 2 * index)
-        return _pixels([8, 8, 0, 0, 0, 8, 8] if broken else [8] * 7, 25)
+            return self._pixels([0xA0 if broken else 0xE0], 25 + 2 * index)
+        return self._pixels([8, 8, 0, 0, 0, 8, 8] if broken else [8] * 7, 25)
+
+    def _pixels(self, sprite: Iterable[int], top: int) -> Pixels:
+        return sum(line << WIDTH * (self._height - y) - 8 for y, line in enumerate(sprite, top))
+
+    def _area(self, top: int, height: int) -> Pixels:
+        return self._pixels([0b11111100] * height, top)
 
 
-@functools.cache
-def layout_for(rows: int) -> Layout:
-    return Layout(rows)
-
-
-def _pixels(sprite: Iterable[int], top: int) -> Pixels:
-    return sum(line << WIDTH * (HEIGHT - y) - 8 for y, line in enumerate(sprite, top))
-
-
-def _area(top: int, height: int) -> Pixels:
-    return _pixels([0b11111100] * height, top)
+layout_for = functools.cache(Layout)

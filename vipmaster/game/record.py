@@ -6,6 +6,7 @@ from typing import Self
 from vipmaster.game.game import Game
 from vipmaster.solver import Solver
 from vipmaster.vip import format_keys
+from vipmaster.vip.model import ONE_PAGE
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class ScoredGuess:
 
 @dataclass(frozen=True)
 class Record:
-    """A game as `solve --json` prints it. `seed`, `keys` and `frames` replay it."""
+    """A game as `solve --json` prints it. `seed`, `keys`, `frames` and `display` replay it."""
 
     seed: int
     secret: str
@@ -31,6 +32,7 @@ class Record:
     frames: int
     keys: str
     guesses: tuple[ScoredGuess, ...]
+    display: str = ONE_PAGE.display
 
     @classmethod
     def of(cls, game: Game, solver: Solver) -> Self:
@@ -39,8 +41,9 @@ class Record:
             ScoredGuess(guess, *reply, solver.count(turns[:played]))
             for played, (guess, reply) in enumerate(turns, 1)
         )
-        keys = format_keys(game.machine.key_log)
-        return cls(game.seed, board.secret or "", board.won, game.machine.frame, keys, guesses)
+        machine, secret = game.machine, board.secret or ""
+        keys, display = format_keys(machine.key_log), machine.model.display
+        return cls(game.seed, secret, board.won, machine.frame, keys, guesses, display)
 
     @property
     def tries(self) -> int:

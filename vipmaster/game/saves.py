@@ -15,12 +15,14 @@ from vipmaster.game.game import Game
 from vipmaster.game.table import Table
 from vipmaster.solver import Rules
 from vipmaster.vip import Snapshot, format_keys, parse_keys
-from vipmaster.vip.display import HEIGHT, WIDTH, screen_text
+from vipmaster.vip.display import screen_text
 from vipmaster.vip.files import MIB, decode_text, printable, read_limited, write_atomically
+from vipmaster.vip.model import WIDTH
+from vipmaster.vip.rom import Rom
 from vipmaster.vip.typist import HOLD_FRAMES, Typist
 
 FORMAT = "vipmaster-save"
-VERSION = 1
+VERSION = 2
 SIZE_LIMIT = 8 * MIB
 
 Key = Annotated[int, Meta(ge=0, le=15)]
@@ -47,7 +49,7 @@ class _Typing(Struct):
 class _Save(Struct):
     format: str
     version: int
-    screen: Annotated[list[ScreenLine], Meta(min_length=HEIGHT, max_length=HEIGHT)]
+    screen: list[ScreenLine]
     pegs: dict[int, str]
     strategy: str
     solver_on: bool
@@ -112,7 +114,7 @@ def _document(text: str) -> dict[str, Any]:
         raise SaveError(
             f"a newer vipmaster saved this game (format {version}; this one reads {VERSION})"
         )
-    if version != VERSION:
+    if version not in range(1, VERSION + 1):
         raise ValueError("its format version is missing or wrong")
     return document
 
@@ -145,17 +147,20 @@ def _table_from(saved: _Save) -> Table:
 
 def _game_from(saved: _Save) -> Game:
     program, typing = saved.program, saved.typing
-    cartridge = Cartridge(printable(program.name), bytes.fromhex(program.rom))
+    origin = Snapshot.from_dict(saved.machine)
+    if len(saved.screen) != origin.model.height:
+        raise ValueError(f"its screen should have {origin.model.height} lines")
+    cartridge = Cartridge(printable(program.name), Rom(bytes.fromhex(program.rom), origin.model))
     cartridge.repeats = program.rules is None or program.rules.repeats
     cartridge.rules = program.rules
     game = Game(cartridge, saved.seed)
-    game.origin = Snapshot.from_dict(saved.machine)
+    game.origin = origin
     game.machine.restore(game.origin)
     game.machine.key_log = parse_keys(saved.keys)
     if program.rules:
         check_playable(program.rules)
         bits = "".join(line[:WIDTH] for line in saved.screen).replace("#", "1").replace(".", "0")
-        screen = int(bits, 2).to_bytes(WIDTH * HEIGHT // 8)
+        screen = int(bits, 2).to_bytes(origin.model.display_bytes)
         if any(screen) and not read_board(screen, program.rules.rows):
             raise ValueError("its screen shows no board")
         game.see(screen)

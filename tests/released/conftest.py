@@ -1,0 +1,48 @@
+"""What the first release promised, held against every later one.
+
+The files beside these tests were recorded from that release, and are never recorded again: if a
+test here fails, a user's program, script or saved game has broken. The tests use only the four
+public packages and the command line, so they outlast any change to the rest.
+"""
+
+import io
+
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def piped(cli, monkeypatch):
+    """Runs a command line with this text as its standard input, and gives its output."""
+
+    def run(text, *words):
+        stdin = io.TextIOWrapper(io.BufferedReader(io.BytesIO(text.encode())), encoding="utf-8")
+        monkeypatch.setattr("sys.stdin", stdin)
+        status, out, err = cli(*words)
+        assert status == 0, err
+        return out
+
+    return run
+
+
+@pytest.fixture
+def released_part():
+    """Cuts JSON down to the keys that the release gave, at every depth."""
+
+    def cut(now, then):
+        if isinstance(now, dict) and isinstance(then, dict):
+            # A histogram's keys are data: one more of them is another result.
+            return {
+                key: now[key] if key == "histogram" else cut(now[key], then[key])
+                for key in then
+                if key in now
+            }
+        if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+            return [cut(*pair) for pair in zip(now, then, strict=True)]
+        return now
+
+    return cut

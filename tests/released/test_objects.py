@@ -1,0 +1,221 @@
+"""What signatures cannot show: how a user's code builds, reads and stands in for our objects."""
+
+import json
+from collections import deque
+from pathlib import Path
+
+import pytest
+
+from vipmaster.debugger import CommandError, Debugger, Reason, Stop
+from vipmaster.octo import assemble
+from vipmaster.solver import Reply, Turn, score
+from vipmaster.vip import Phase, Snapshot, Vip, format_keys, parse_keys
+
+SNAPSHOT = Path(__file__).with_name("snapshot.json")
+ADDER = assemble(": main  loop  v0 := key  : add  v1 += v0  v2 := random 0xFF  again")
+
+
+class OwnTypist:
+    """The released protocol of `hands.typist`, with nothing inherited."""
+
+    def __init__(self):
+        self.queue, self.held, self.hold = deque(), None, 0
+
+    @property
+    def busy(self):
+        return self.held is not None or bool(self.queue)
+
+    def type(self, keys):
+        self.queue.extend(keys)
+
+    def tick(self, machine):
+        if self.held is not None:
+            self.hold -= 1
+            if self.hold <= 0:
+                machine.release(self.held)
+                self.held = None
+        elif self.queue and machine.waiting_for_key:
+            self.held, self.hold = self.queue.popleft(), 4
+            machine.press(self.held)
+
+
+class OwnHands:
+    """The released protocol of `hands`, and no more. Its solver presses 2, and a sum of 6 wins."""
+
+    __slots__ = ("calls", "machine", "solving", "typist")
+
+    def __init__(self, machine):
+        self.machine, self.typist, self.solving, self.calls = machine, OwnTypist(), False, []
+
+    @property
+    def busy(self):
+        return self.typist.busy or self.solving
+
+    @property
+    def game_over(self):
+        return self.solving and self.machine.v[1] >= 6
+
+    def switch_solver(self, on):
+        self.solving = on
+
+    def tick(self):
+        assert self.machine.frame < 2000, "the debugger has failed to stop"
+        self.calls.append("tick")
+        is_asked = self.machine.waiting_for_key and not self.typist.busy
+        if self.solving and is_asked:
+            self.typist.type([2])
+        self.typist.tick(self.machine)
+
+    def look(self):
+        self.calls.append("look")
+
+    def recall(self):
+        self.calls.append("recall")
+
+    def forget_future(self):
+        self.calls.append("forget_future")
+
+
+@pytest.fixture
+def hands():
+    return OwnHands(Vip(ADDER.rom))
+
+
+@pytest.fixture
+def debugger(hands):
+    return Debugger(hands.machine, ADDER.source_map, hands=hands)
+
+
+def carry_out(debugger, *lines):
+    return [debugger.command(line) for line in lines][-1]
+
+
+def test_a_stop_is_built_from_a_reason_and_a_message():
+    stop = Stop(Reason.REPORT, "Hello.")
+    assert stop == Stop(reason=Reason.REPORT, message="Hello.") == (Reason.REPORT, "Hello.")
+    assert (stop.reason, stop.message, Stop(Reason.DONE).message) == ("report", "Hello.", "")
+    assert stop._replace(message="Bye.")._asdict() == {"reason": "report", "message": "Bye."}
+    assert stop in {Stop(Reason.REPORT, "Hello.")}
+
+
+def test_a_stop_of_the_users_making_is_described():
+    debugger = Debugger(Vip(ADDER.rom), ADDER.source_map)
+    assert debugger.describe(Stop(Reason.REPORT, "Hello.")) == "Hello."
+    assert debugger.describe(Stop(Reason.DONE, "Hello.")).startswith("Hello.\n0x200 in main")
+
+
+def test_the_debuggers_stop_unpacks_and_matches_as_a_pair():
+    debugger = Debugger(Vip(ADDER.rom), ADDER.source_map)
+    answer = carry_out(debugger, "continue")
+    reason, message = debugger.stop
+    assert reason is Reason.WAITING
+    assert message == "The program is waiting for a key; 'keys' queues some."
+    assert debugger.describe(debugger.stop) == answer
+    assert debugger.stop == Stop(reason, message)
+    assert Stop.__match_args__[:2] == ("reason", "message")
+
+
+def test_a_motion_is_run_in_slices_or_interrupted():
+    debugger = Debugger(Vip(assemble(": main  loop  v0 += 1  again").rom))
+    debugger.execute("continue")
+    assert debugger.advance() is None
+    assert debugger.running
+    assert debugger.interrupt() == debugger.stop == Stop(Reason.INTERRUPTED, "Interrupted.")
+    debugger.execute("step")
+    while debugger.running:
+        stop = debugger.advance()
+    assert stop == Stop(Reason.DONE)
+
+
+def test_history_reaches_back_to_a_given_origin():
+    machine = Vip(ADDER.rom)
+    origin = machine.snapshot()
+    machine.run_frames(5)
+    debugger = Debugger(machine, origin=origin, name="adder.8o")
+    debugger.seek(debugger.first_cycle)
+    assert machine.snapshot() == origin
+    assert debugger.in_past
+    assert debugger.place.line.file == "adder.8o"
+
+
+def test_own_hands_type_the_queued_keys(debugger, hands):
+    assert carry_out(debugger, "keys 345") == "Queued: 345"
+    assert list(hands.typist.queue) == [3, 4, 5]
+    carry_out(debugger, "continue")
+    assert (debugger.evaluate("v1"), debugger.stop.reason) == (12, Reason.WAITING)
+    assert {"tick", "look"} <= set(hands.calls)
+
+
+def test_own_hands_solve_until_they_say_the_game_is_over(debugger, hands):
+    carry_out(debugger, "solve on", "continue")
+    assert hands.solving
+    assert hands.game_over
+    assert debugger.stop == Stop(Reason.FINISHED, "The game is over.")
+    with pytest.raises(CommandError, match="over"):
+        debugger.command("keys 1")
+
+
+def test_own_hands_rest_while_history_is_replayed(debugger, hands):
+    carry_out(debugger, "keys 345", "continue", "break add")
+    hands.calls.clear()
+    carry_out(debugger, "reverse-continue", "reverse-continue", "continue")
+    assert (debugger.evaluate("v1"), debugger.in_past) == (7, True)
+    assert set(hands.calls) == {"recall"}
+
+
+def test_own_hands_start_a_new_future_in_the_past(debugger, hands):
+    carry_out(debugger, "keys 345", "continue", "break add", "reverse-continue", "delete")
+    carry_out(debugger, "keys 1", "continue")
+    assert (debugger.evaluate("v1"), debugger.in_past) == (13, False)
+    assert hands.calls.count("forget_future") == 1
+
+
+def test_own_hands_get_their_queue_back_after_a_visit_to_the_past(debugger, hands):
+    carry_out(debugger, "keys 345", "tbreak add", "continue", "goto start")
+    assert not hands.typist.busy
+    carry_out(debugger, "goto end")
+    assert list(hands.typist.queue) == [4, 5]
+
+
+def machine_in_mid_press():
+    machine = Vip(ADDER.rom, seed=7, dealt=[1, 2])
+    machine.run_frames(2)
+    machine.press(9)
+    machine.run_frames(2)
+    return machine
+
+
+def test_a_snapshot_gives_the_released_dict(released_part):
+    released = json.loads(SNAPSHOT.read_bytes())
+    assert released_part(machine_in_mid_press().snapshot().to_dict(), released) == released
+
+
+def test_a_released_dict_gives_the_released_fields():
+    released = json.loads(SNAPSHOT.read_bytes())
+    snapshot = Snapshot.from_dict(released)
+    fields = {key: value for key, value in released.items() if key not in ("format", "version")}
+    fields |= {key: bytes.fromhex(fields[key]) for key in ("rom", "memory", "dealt")}
+    fields |= {"phase": Phase(fields["phase"]), "r": tuple(fields["r"])}
+    for name, value in fields.items():
+        assert (getattr(snapshot, name), type(getattr(snapshot, name))) == (value, type(value))
+    assert snapshot == Snapshot(**fields) == machine_in_mid_press().snapshot()
+    assert snapshot == Snapshot.from_dict(snapshot.to_dict())
+    with pytest.raises(AttributeError):
+        snapshot.pc = 0
+
+
+def test_a_released_snapshot_file_runs_on():
+    Snapshot.load(SNAPSHOT).save("again.json")
+    machine = Vip.from_snapshot(Snapshot.load("again.json"))
+    machine.release(9)
+    machine.run_frames(10)
+    assert (list(machine.v[:3]), machine.waiting_for_key) == ([9, 9, 1], True)
+
+
+def test_turns_and_key_events_unpack_as_released():
+    guess, (exact, misplaced) = turn = Turn("1122", score("1122", "1213"))
+    assert (guess, exact, misplaced, str(turn)) == ("1122", 1, 2, "1122=1,2")
+    assert turn.reply == Reply(1, 2)
+    events = parse_keys("52+A,60-A")
+    assert events == [(52, 10, True, None), (60, 10, False, None)]
+    assert format_keys(events) == "52+A,60-A"

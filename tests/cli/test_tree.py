@@ -1,9 +1,11 @@
 import json
+import re
 
 import pytest
 
+from tests.solver.oracle import optimum
 from vipmaster.cli.histogram import histogram_text
-from vipmaster.solver import Tally
+from vipmaster.solver import Rules, Solver, Tally
 
 
 def test_json_gives_knuths_figures(cli):
@@ -53,6 +55,40 @@ def test_search_refuses_a_missing_folder_before_it_starts(cli, tmp_path):
     assert "there is no such folder" in err
 
 
-@pytest.mark.parametrize("option", [("--strategy", "knuth"), ("--tries", 5)])
-def test_search_takes_no_option_that_it_would_ignore(cli, tmp_path, option):
-    assert cli("tree", 4, "--search", tmp_path / "tree.json", *option).status == 2
+def test_search_takes_no_other_strategy(cli, tmp_path):
+    assert cli("tree", 4, "--search", tmp_path / "tree.json", "--strategy", "knuth").status == 2
+
+
+@pytest.mark.parametrize("tries", [1, 2, 3])
+def test_search_finds_the_most_wins_within_the_tries(cli, tmp_path, tries):
+    rules, file = Rules(3, 3, tries), tmp_path / "tree.json"
+    found = json.loads(cli("tree", rules, "--tries", tries, "--search", file, "--json").out)
+    assert (found["won"], found["total"]) == optimum(rules, list(rules.secrets()), tries)
+    assert json.loads(file.read_text())["tries"] == tries
+
+
+@pytest.mark.parametrize(
+    ("arguments", "unit"),
+    [
+        ("18x2 --strategy best", "hours"),
+        ("16x2", "minutes"),
+        ("5 --search tree.json", "minutes"),
+        ("6x8 --search tree.json", "days"),
+        ("18x2 --tries 2", None),
+        ("5", None),
+        ("5 --strategy best", None),
+        ("5 --strategy best --tries 8", None),
+        ("4 --search tree.json", None),
+    ],
+)
+def test_a_long_job_says_so_before_it_starts(cli, monkeypatch, tmp_path, arguments, unit):
+    def stop(*_):
+        raise ValueError("the work began")
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(Solver, "tally", stop)
+    monkeypatch.setattr("vipmaster.cli.tree.search_tree", stop)
+    _, out, err = cli("tree", *arguments.split())
+    *warnings, last = err.splitlines()
+    assert (out, "the work began" in last) == ("", True)
+    assert re.findall(r"will take roughly \d+ (\w+)", "".join(warnings)) == ([unit] if unit else [])

@@ -1,8 +1,9 @@
 """Mastermind by the book, in slow and plain Python, to hold the solver against."""
 
+import functools
 import json
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 
 from vipmaster.solver import Reply, Turn
@@ -51,6 +52,39 @@ def choices(rules, candidates):
         )
         for strategy, measure in MEASURES.items()
     }
+
+
+def optimum(rules, candidates, tries):
+    """The most wins and then the lowest total of the won games, by trying every guess."""
+    table = [{secret: marks(guess, secret) for secret in candidates} for guess in rules.secrets()]
+
+    @functools.cache
+    def search(secrets, tries):
+        """The games lost, and the total."""
+        if tries == 1 or len(secrets) == 1:
+            return len(secrets) - 1, 1
+        results = []
+        for replies in table:
+            parts = defaultdict(list)
+            for secret in secrets:
+                parts[replies[secret]].append(secret)
+            if len(parts) > 1:
+                parts.pop((rules.rows, 0), None)
+                later = [search(tuple(part), tries - 1) for part in parts.values()]
+                lost = sum(lost for lost, _ in later)
+                results.append((lost, len(secrets) - lost + sum(total for _, total in later)))
+        return min(results)
+
+    lost, total = search(tuple(candidates), tries)
+    return len(candidates) - lost, total
+
+
+def result_from(solver, turns):
+    """The games that the solver wins after these turns, and the further guesses that they take."""
+    opening = [turn.guess for turn in turns]
+    lengths = [len(play(solver, secret, opening)) for secret in solver.candidates(turns)]
+    won = [length - len(turns) for length in lengths if length <= solver.rules.tries]
+    return len(won), sum(won)
 
 
 def play(solver, secret, opening=()):

@@ -6,7 +6,7 @@ import pytest
 
 from tests.solver.oracle import REFERENCE, marks, play, turns_against
 from vipmaster.solver import Rules, Solver, Turn
-from vipmaster.solver.book import search_afresh
+from vipmaster.solver.best import search_tree
 
 TREES = resources.files("vipmaster.solver") / "trees"
 
@@ -33,7 +33,7 @@ def test_a_bundled_tree_wins_against_every_secret_in_its_stated_total(game, tota
 
 
 def test_the_search_regenerates_the_four_digit_tree():
-    assert search_afresh(Rules()) == (5625, (TREES / "4x6.json").read_text())
+    assert search_tree(Rules()) == (1296, 5625, (TREES / "4x6.json").read_text())
 
 
 @pytest.mark.parametrize("rules", [Rules(3, 6), Rules(4, 6, repeats=False)], ids=str)

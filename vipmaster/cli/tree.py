@@ -13,8 +13,11 @@ from vipmaster.cli import options
 from vipmaster.cli.histogram import histogram_text
 from vipmaster.cli.output import check_destination, write_output
 from vipmaster.solver import Rules, Solver
-from vipmaster.solver.book import search_afresh
+from vipmaster.solver.best import search_tree
+from vipmaster.solver.duration import search_seconds, tally_seconds
 from vipmaster.vip.files import printable
+
+FEW_MINUTES = 180  # In seconds.
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,17 +36,16 @@ def run(args: argparse.Namespace) -> int:
     rules = options.rules_from(args)
     if args.search is None:
         _report(Solver(rules, options.strategy_from(args)), args.json)
-    elif args.strategy in (None, "best") and args.tries is None:
+    elif args.strategy in (None, "best"):
         _search(rules, args.search, args.json)
     else:
-        args.usage_error(
-            "--search looks for the lowest total: it takes no --tries or other strategy"
-        )
+        args.usage_error("--search makes the tree of `best`: it takes no other strategy")
     return 0
 
 
 def _report(solver: Solver, as_json: bool) -> None:
     rules, console = solver.rules, Console(stderr=True)
+    _warn_if_long(tally_seconds(rules, solver.strategy))
     bar = partial(track, description="Playing", total=rules.size, console=console, transient=True)
     tally = solver.tally(bar) if sys.stderr.isatty() else solver.tally()
     opener = solver.next_guess([])
@@ -57,10 +59,24 @@ def _report(solver: Solver, as_json: bool) -> None:
 
 def _search(rules: Rules, path: Path, as_json: bool) -> None:
     check_destination(path)
+    _warn_if_long(search_seconds(rules))
     with Console(stderr=True, quiet=not sys.stderr.isatty()).status("Searching", spinner="line"):
-        total, text = search_afresh(rules)
+        won, total, text = search_tree(rules)
     write_output(path, text.encode())
     if as_json:
-        print(json.dumps({"games": rules.size, "total": total}))
-    else:
-        print(printable(f"Wrote a tree with a total of {total:,} to {path}."))
+        print(json.dumps({"games": rules.size, "won": won, "total": total}))
+        return
+    wins = "" if won == rules.size else f" It wins {won:,} of {rules.size:,} games."
+    print(printable(f"Wrote a tree with a total of {total:,} to {path}.{wins}"))
+
+
+def _warn_if_long(seconds: float) -> None:
+    if seconds > FEW_MINUTES:
+        options.warn(f"this will take roughly {_duration_text(seconds)}; Ctrl-C stops it")
+
+
+def _duration_text(seconds: float) -> str:
+    """The time in the largest unit of which it has two, to one significant figure."""
+    units = ("days", 86_400), ("hours", 3_600), ("minutes", 60)
+    name, length = next(unit for unit in units if seconds >= 2 * unit[1])
+    return f"{float(f'{seconds / length:.1g}'):,.0f} {name}"

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from vipmaster.solver.errors import Contradiction, StrategyError
+from vipmaster.solver.errors import Contradiction, SolverError, StrategyError
 from vipmaster.solver.rules import Reply, Rules, Turn, score
 from vipmaster.solver.tally import Tally
 
@@ -15,6 +15,7 @@ __all__ = [
     "Reply",
     "Rules",
     "Solver",
+    "SolverError",
     "StrategyError",
     "Tally",
     "Turn",
@@ -24,7 +25,7 @@ __all__ = [
 
 
 def __getattr__(name: str) -> object:
-    """Import numpy only for those who want a solver: the rules alone load in a blink."""
+    """Import the names that need numpy on first use, so that the rules alone load quickly."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from vipmaster.solver import solver, strategies

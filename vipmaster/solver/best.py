@@ -1,15 +1,39 @@
-"""The strategy that plays for the lowest total."""
+"""The strategy that wins the most games within the tries, and then has the lowest total."""
 
-from vipmaster.solver.book import Book
-from vipmaster.solver.codes import Codes, CodeSpace
-from vipmaster.solver.rules import Turn
-from vipmaster.solver.search import Search
+import math
+from typing import NamedTuple
+
+from vipmaster.solver.book import Book, tree_text
+from vipmaster.solver.bounded import BoundedSearch
+from vipmaster.solver.codes import Code, Codes, CodeSpace
+from vipmaster.solver.costs import LOSS
+from vipmaster.solver.onestep import OneStep, bits_left
+from vipmaster.solver.rules import Rules, Turn
+from vipmaster.solver.search import Allowance, Plan, Search
 from vipmaster.solver.shortlist import Shortlist
 
 # Limits on work, not on time, so that the same game gets the same guesses on any machine.
 WORK_FOR_A_MOVE = 400_000_000
 WORK_FOR_THE_OPENER = 40_000_000  # Nobody should wait for a game to begin.
 WORK_FOR_A_CANDIDATE = 2_000_000  # A choice matters in proportion to the secrets that it affects.
+WORK_TO_SAVE_GAMES = 100_000_000  # More, for a plan that turns out to lose some.
+WORK_IN_A_SMALL_GAME = 600_000_000  # Here branch and bound has a good chance of the optimum.
+WORK_FOR_A_CANDIDATE_IN_A_SMALL_GAME = 20_000_000
+SMALL_GAME = 1296
+TREE_LEVEL = 4  # How far branch and bound goes for a tree.
+
+MANY_LOSSES = 2  # Where more are expected, a plan that ignores the tries is not worth making.
+
+# The guesses of these games are published, so they change only where that saves a game.
+FIXED_GAMES = (Rules(4, 6), Rules(5, 8))
+
+
+class Tree(NamedTuple):
+    """A searched tree: the games that it wins, their total, and the text of its file."""
+
+    won: int
+    total: int
+    text: str
 
 
 class Best:
@@ -19,14 +43,57 @@ class Best:
         self._space = space
         self._book = Book(space)
         self._shortlist = Shortlist(space)
+        self._last_try = OneStep(space, bits_left)
 
     def guess(self, turns: tuple[Turn, ...], candidates: Codes) -> str:
-        if len(candidates) <= 2:
-            return self._space.text(candidates[0])
-        return self._book.guess_for(candidates) or self._search(candidates)
+        tries = self._space.rules.tries - len(turns)
+        if len(candidates) <= 2 or tries <= 1:
+            return self._last_try.guess(turns, candidates)
+        guess = self._book.guess_for(candidates, tries)
+        return guess or self._space.text(self._search(candidates, tries))
 
-    def _search(self, candidates: Codes) -> str:
-        limit = WORK_FOR_THE_OPENER if len(candidates) == len(self._space.all) else WORK_FOR_A_MOVE
-        work = min(limit, WORK_FOR_A_CANDIDATE * len(candidates))
-        # A fresh search each time: what an earlier one learnt must not stretch this one's work.
-        return self._space.text(Search(self._space, self._shortlist).guess_within(candidates, work))
+    def _search(self, candidates: Codes, tries: int) -> Code:
+        # Fresh searches each time: what earlier ones learnt must not stretch this move's work.
+        space, count = self._space, len(candidates)
+        bounded = BoundedSearch(space, self._shortlist, candidates, tries)
+        small = space.rules.size <= SMALL_GAME
+        work = min(WORK_FOR_A_MOVE, WORK_FOR_A_CANDIDATE * count)
+        if plan := self._book.plan_for(candidates):
+            if bounded.adopt(plan):
+                return plan.guess
+        elif self._shortlist.tables.usual_losses(count, tries) <= MANY_LOSSES:
+            allowance = Allowance(
+                min(work, WORK_FOR_THE_OPENER) if count == len(space.all) else work
+            )
+            guess, plan = Search(space, self._shortlist).choose(candidates, allowance)
+            wins_all = plan is None or bounded.adopt(plan)
+            if wins_all and (space.rules in FIXED_GAMES or not small):
+                return guess
+            work = max(0, int(allowance.left))
+        work += WORK_TO_SAVE_GAMES
+        if small:
+            work = min(WORK_IN_A_SMALL_GAME, WORK_FOR_A_CANDIDATE_IN_A_SMALL_GAME * count)
+        plan = bounded.plan(work)
+        return plan.guess if plan else bounded.favourite()
+
+
+def search_tree(rules: Rules) -> Tree:
+    """The best tree for the whole game that a search with no limit on its work finds."""
+    space = CodeSpace(rules)
+    plan = _whole_plan(space)
+    lost, guesses = divmod(plan.cost, LOSS)
+    return Tree(rules.size - lost, guesses - lost * rules.tries, tree_text(space, plan))
+
+
+def _whole_plan(space: CodeSpace) -> Plan:
+    rules, shortlist = space.rules, Shortlist(space)
+    if rules.tries == 1 or rules.size <= 2:
+        return Plan(int(shortlist.tables.floors(rules.tries)[rules.size]), 0)
+    bounded = BoundedSearch(space, shortlist, space.all, rules.tries)
+    if shortlist.tables.usual_losses(rules.size, rules.tries) <= MANY_LOSSES:
+        quick = Search(space, shortlist).plan(space.all)
+        if bounded.adopt(quick) and rules in FIXED_GAMES:
+            return quick
+    plan = bounded.plan(math.inf, TREE_LEVEL)
+    assert plan is not None, "only a limit on work leaves a search with no plan"
+    return plan

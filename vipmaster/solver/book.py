@@ -1,49 +1,94 @@
-"""Trees searched in advance, for Lindley's two games.
+"""Trees searched in advance, and their files.
 
-A book maps the replies so far, such as "1,0 0,2", to the next guess, wherever three or more
-candidates are left. With fewer there is nothing to choose.
+A tree maps the replies so far, such as "1,0 0,2", to the next guess, wherever three or more
+candidates and two or more tries are left. With fewer there is nothing to choose.
 """
 
+import functools
 import json
 from collections.abc import Iterator
 from importlib import resources
 from importlib.resources.abc import Traversable
+from typing import NamedTuple
 
 from vipmaster.solver.codes import Codes, CodeSpace
 from vipmaster.solver.rules import Reply, Rules
-from vipmaster.solver.search import Plan, Search
-from vipmaster.solver.shortlist import Shortlist
+from vipmaster.solver.search import Plan
 
 VERSION = 1
+USUAL_TRIES = Rules().tries
+
+
+class _Place(NamedTuple):
+    """A position in a tree."""
+
+    path: str
+    depth: int
 
 
 class Book:
-    """The tree that ships for a game. It is empty if none does."""
+    """The trees that ship for a game: none, or one for the usual tries and some for fewer."""
 
     def __init__(self, space: CodeSpace) -> None:
         self._space = space
-        file = resources.files("vipmaster.solver") / "trees" / f"{_name(space.rules)}.json"
-        self._guesses = _read(file) if file.is_file() else {}
 
-    def guess_for(self, candidates: Codes) -> str | None:
-        """The tree's guess for exactly these candidates, by whatever guesses they were reached."""
-        path, reached = "", self._space.all
-        while (guess := self._guesses.get(path)) and len(reached) > len(candidates):
+    def guess_for(self, candidates: Codes, tries: int) -> str | None:
+        """The guess of a tree that was searched for these candidates with these tries left."""
+        for tree_tries, guesses in self._trees.items():
+            if place := self._find(guesses, candidates):
+                spare = tries - (tree_tries - place.depth)
+                if spare == 0 or (spare > 0 and tree_tries == USUAL_TRIES):
+                    return guesses[place.path]
+        return None
+
+    def plan_for(self, candidates: Codes) -> Plan | None:
+        """The plan for these candidates in the tree for the usual tries, if it has them."""
+        guesses = self._trees.get(USUAL_TRIES, {})
+        place = self._find(guesses, candidates)
+        return self._plan(guesses, place.path, candidates) if place else None
+
+    @functools.cached_property
+    def _trees(self) -> dict[int, dict[str, str]]:
+        files = shipped_trees(self._space.rules)
+        return {tries: _read(file) for tries, file in files.items()}
+
+    def _find(self, guesses: dict[str, str], candidates: Codes) -> _Place | None:
+        """Where the tree has exactly these candidates, by whatever guesses they were reached."""
+        path, depth, reached = "", 0, self._space.all
+        while (guess := guesses.get(path)) and len(reached) > len(candidates):
             replies = self._space.replies_to(guess, candidates)
             if (replies != replies[0]).any():
                 return None
             reply = self._space.replies[replies[0]]
             path, reached = _after(path, reply), self._space.giving(guess, reply, reached)
-        return guess
+            depth += 1
+        return _Place(path, depth) if guess else None
+
+    def _plan(self, guesses: dict[str, str], path: str, candidates: Codes) -> Plan:
+        guess, cost, sequels = self._space.code(guesses[path]), len(candidates), []
+        for reply, part in self._space.split(guess, candidates):
+            if len(part) > 2:
+                sequels.append(self._plan(guesses, _after(path, reply), part))
+            cost += sequels[-1].cost if len(part) > 2 else 2 * len(part) - 1
+        return Plan(cost, guess, tuple(sequels))
 
 
-def search_afresh(rules: Rules) -> tuple[int, str]:
-    """The total of the best tree that an unhurried search finds, and the text of its file."""
-    space = CodeSpace(rules)
-    plan = Search(space, Shortlist(space)).plan(space.all)
-    guesses = dict(_entries(space, plan, space.all, ""))
-    content = {"version": VERSION, "rules": _name(rules), "guesses": guesses}
-    return plan.total, json.dumps(content, indent=0) + "\n"
+def shipped_trees(rules: Rules) -> dict[int, Traversable]:
+    """The files for this game by their tries, the most tries first."""
+    folder, name = resources.files("vipmaster.solver") / "trees", _name(rules)
+    files = {USUAL_TRIES: folder / f"{name}.json"}
+    files |= {n: folder / f"{name}-{n}-tries.json" for n in range(USUAL_TRIES - 1, 1, -1)}
+    return {tries: file for tries, file in files.items() if file.is_file()}
+
+
+def tree_text(space: CodeSpace, plan: Plan) -> str:
+    """The file for a plan of the whole game."""
+    rules = space.rules
+    content: dict[str, object] = {"version": VERSION, "rules": _name(rules)}
+    if rules.tries != USUAL_TRIES:
+        content["tries"] = rules.tries
+    content["guesses"] = dict(_entries(space, plan, space.all, ""))
+    return json.dumps(content, indent=0) + "\n"
 
 
 def _read(file: Traversable) -> dict[str, str]:
@@ -57,6 +102,8 @@ def _entries(
     space: CodeSpace, plan: Plan, candidates: Codes, path: str
 ) -> Iterator[tuple[str, str]]:
     yield path, space.text(plan.guess)
+    if not plan.sequels:
+        return
     parts = [(reply, part) for reply, part in space.split(plan.guess, candidates) if len(part) > 2]
     for (reply, part), sequel in zip(parts, plan.sequels, strict=True):
         yield from _entries(space, sequel, part, _after(path, reply))

@@ -40,6 +40,9 @@ class CodeSpace:
     def text(self, code: Code) -> str:
         return str(self._texts[code].decode())
 
+    def code(self, text: str) -> Code:
+        return int(self._texts.searchsorted(text.encode()))
+
     def texts(self, codes: Codes) -> list[str]:
         return [text.decode() for text in self._texts[codes].tolist()]
 
@@ -76,7 +79,7 @@ class CodeSpace:
         return replies
 
     def _bits_of_text(self, guess: str) -> tuple[np.uint64, np.uint64]:
-        """As `_bits`, which is ten times slower for a single code."""
+        """The places and bag of one code. `_bits` is ten times slower for this."""
         kinds, symbols = self.rules.digits, self.rules.symbols
         places = bag = 0
         for row, char in enumerate(guess):
@@ -95,13 +98,13 @@ class CodeSpace:
 
 
 def first_reply(marks: Marks) -> Marks:
-    """Replies are in order of their marks, then of exact ones. Those with `marks` start here."""
+    """The index of the first reply with so many marks. Replies go by marks, then exact ones."""
     # This is marks * (marks + 1) / 2, with the even factor halved first so that it fits in a byte.
     return ((marks + 1) >> 1) * (marks | 1)
 
 
 def _digits_by_row(rules: Rules) -> NDArray[np.uint8]:
-    """Row by code, with the lowest digit as 0."""
+    """The digits of every code, indexed by row and then code, with the lowest digit as 0."""
     if rules.repeats:
         return np.indices([rules.digits] * rules.rows, np.uint8).reshape(rules.rows, -1)
     codes = itertools.permutations(range(rules.digits), rules.rows)

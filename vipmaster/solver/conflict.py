@@ -1,4 +1,4 @@
-"""Finding the slip: the fewest turns that no secret satisfies together.
+"""Finds the fewest turns that no secret satisfies together.
 
 This is set cover, with each turn covering the secrets it rules out. Sets of secrets are Python
 integers, one bit each.

@@ -1,4 +1,4 @@
-"""A cache for one object's method that goes when the object does."""
+"""A cache for one object's method, freed with the object."""
 
 import functools
 import weakref

@@ -17,7 +17,7 @@ from vipmaster.solver.rules import Turn
 from vipmaster.solver.symmetry import Symmetry
 
 TIE = 1e-9  # Sums of logarithms that differ by less are equal.
-PACERS = 128
+SAMPLE_SIZE = 128
 
 
 def largest_part(sizes: Sizes) -> Costs:
@@ -26,7 +26,7 @@ def largest_part(sizes: Sizes) -> Costs:
 
 
 def unused_replies(sizes: Sizes) -> Costs:
-    """Fewest of these is most parts."""
+    """The replies that no candidate gives. The fewer they are, the more parts there are."""
     return np.asarray((sizes == 0).sum(axis=0, dtype=np.uint8))
 
 
@@ -61,7 +61,18 @@ class OneStep:
         self._symmetry = Symmetry(space)
 
     def guess(self, turns: tuple[Turn, ...], candidates: Codes) -> str:
-        return self._space.text(candidates[0] if len(candidates) <= 2 else self._choose(candidates))
+        """The strategy's guess. From the last try on, it chooses among the candidates only."""
+        if len(candidates) <= 2:
+            return self._space.text(candidates[0])
+        last_try = len(turns) + 1 >= self._space.rules.tries
+        choose = self._cheapest_candidate if last_try else self._choose
+        return self._space.text(choose(candidates))
+
+    def _cheapest_candidate(self, candidates: Codes) -> Code:
+        guesses = candidates
+        if len(candidates) > FEW_GUESSES:
+            guesses = candidates[among(candidates, self._symmetry.distinct_guesses(candidates))]
+        return self._cheapest(guesses, candidates)
 
     def _choose(self, candidates: Codes) -> Code:
         guess = self._endgame(candidates)
@@ -72,10 +83,10 @@ class OneStep:
 
     def _cheapest(self, guesses: Codes, candidates: Codes) -> Code:
         tied = guesses[_least(self._counter.costs(self._measure, guesses, candidates))]
-        return int(tied[_among(tied, candidates).argmax()])
+        return int(tied[among(tied, candidates).argmax()])
 
     def _endgame(self, candidates: Codes) -> Code | None:
-        """The choice, if it is clear without measuring every guess, as late in a game it mostly is.
+        """The guess, if it can be found without measuring every code, as is usual late in a game.
 
         No split is better than one that tells all candidates apart, and the next best leaves a
         single pair. So a candidate that does that well yields only to a guess that is perfect.
@@ -108,10 +119,10 @@ class Knuth(OneStep):
         if len(guesses) <= FEW_GUESSES:
             return guesses
         # A guess that cannot win has to beat every candidate outright. Any few will set a mark.
-        pacers = candidates[:: len(candidates) // PACERS + 1]
-        mark = int(largest_part(self._counter.sizes(pacers, candidates)).min())
+        sample = candidates[:: len(candidates) // SAMPLE_SIZE + 1]
+        mark = int(largest_part(self._counter.sizes(sample, candidates)).min())
         rivals = self._counter.maybe_within(mark - 1, guesses, candidates)
-        return np.sort(np.concatenate([rivals, candidates[_among(candidates, guesses)]]))
+        return np.sort(np.concatenate([rivals, candidates[among(candidates, guesses)]]))
 
 
 class Consistent(OneStep):
@@ -121,15 +132,13 @@ class Consistent(OneStep):
         super().__init__(space, largest_part)
 
     def _choose(self, candidates: Codes) -> Code:
-        guesses = candidates
-        if len(candidates) > FEW_GUESSES:
-            guesses = candidates[_among(candidates, self._contenders(candidates))]
-        return self._cheapest(guesses, candidates)
+        return self._cheapest_candidate(candidates)
 
 
 def _least(costs: Costs) -> NDArray[np.bool]:
     return np.asarray(costs - costs.min() <= TIE)
 
 
-def _among(codes: Codes, others: Codes) -> NDArray[np.bool]:
+def among(codes: Codes, others: Codes) -> NDArray[np.bool]:
+    """Whether each of the codes is one of the others."""
     return np.asarray(others.take(others.searchsorted(codes), mode="clip") == codes)

@@ -53,7 +53,7 @@ class PartCounter:
         self._flag = np.min_scalar_type(1 << (min(len(space.replies), WORD) - 1)).type(1)
 
     def costs(self, measure: Measure, guesses: Codes, candidates: Codes) -> Costs:
-        """What `measure` makes of each guess's parts."""
+        """The cost of each guess: `measure` applied to the sizes of its parts."""
         step = SIZES_AT_ONCE // len(self._space.replies)
         batches = (guesses[start : start + step] for start in range(0, len(guesses), step))
         return np.concatenate([measure(self.sizes(batch, candidates)) for batch in batches])
@@ -73,7 +73,7 @@ class PartCounter:
         return sizes
 
     def maybe_within(self, limit: int, guesses: Codes, candidates: Codes) -> Codes:
-        """The guesses, less most that make a part of more than `limit`, for a fraction of the work.
+        """Drop most of the guesses that make a part larger than `limit`, without a full count.
 
         The candidates that give m marks in all fall into m + 1 parts at most, so too many of them
         rule out a whole bag. For the other bags, only the commonest number of marks is looked at.

@@ -1,4 +1,4 @@
-"""Strategies from other packages, which are trusted with nothing but the choice of a guess."""
+"""Loads strategies from other packages, and checks the guesses that they return."""
 
 import functools
 from collections.abc import Callable

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
+from vipmaster.solver.checks import check_string
+
 MAX_CODES = 262_144
 MAX_DIGITS = 10
 
@@ -33,6 +35,8 @@ class Turn(NamedTuple):
 
 def score(guess: str, secret: str) -> Reply:
     """The reply to `guess`. Each digit, on either side, earns one mark at most."""
+    check_string(guess, "the guess")
+    check_string(secret, "the secret")
     if len(guess) != len(secret):
         raise ValueError(f"the guess {guess!r} and the secret {secret!r} differ in length")
     exact = sum(ours == theirs for ours, theirs in zip(guess, secret, strict=True))
@@ -69,6 +73,7 @@ class Rules:
     @classmethod
     def parse(cls, name: str, tries: int = 10, repeats: bool = True) -> Self:
         """The rules called `4`, `5`, or ROWSxDIGITS such as `4x8`."""
+        check_string(name, "the name of a game")
         shape = _LINDLEYS_GAMES.get(name.strip(), name.strip())
         match = re.fullmatch(r"([0-9]{1,99})[xX\N{MULTIPLICATION SIGN}]([0-9]{1,99})", shape)
         if not match:
@@ -96,7 +101,7 @@ class Rules:
         return map("".join, itertools.permutations(self.symbols, self.rows))
 
     def check_secret(self, text: str) -> str:
-        """`text`, if it can be the secret. Otherwise a ValueError says why not."""
+        """Return `text` if it can be the secret, or raise a ValueError that says why not."""
         self._check_code(text, "secret")
         repeated, times = Counter(text).most_common(1)[0]
         if times > 1 and not self.repeats:
@@ -106,11 +111,12 @@ class Rules:
         return text
 
     def check_guess(self, text: str) -> str:
-        """`text`, if it can be guessed. A guess may repeat a digit under any rules."""
+        """Return `text` if it can be guessed. A guess may repeat a digit under any rules."""
         self._check_code(text, "guess")
         return text
 
     def _check_code(self, text: str, role: str) -> None:
+        check_string(text, f"the {role}")
         symbols = self.symbols
         for char in text:
             if char not in symbols:

@@ -1,4 +1,4 @@
-"""Looking ahead for the lowest total.
+"""A quick search for a low total, which assumes ample tries.
 
 A search of level 0 always plays the most promising guess. One of a higher level holds a race: it
 follows many guesses to the end of every game at level 0, the better of those again at level 1, and
@@ -28,15 +28,28 @@ WORK_TO_RANK = 200_000
 
 
 class Plan(NamedTuple):
-    """A way to win against a set of candidates, and its guesses summed over all of them."""
+    """A way to play against a set of candidates, and its cost as costs.py defines it."""
 
-    total: int
+    cost: int
     guess: Code
-    sequels: tuple["Plan", ...] = ()  # One for each part of three or more, in order of reply.
+    sequels: tuple["Plan", ...] = ()  # One for each part that leaves a choice, in order of reply.
 
 
-class _OutOfWork(Exception):
+class OutOfWork(Exception):
     """The search has used up its allowance."""
+
+
+class Allowance:
+    """The work that a search may still do."""
+
+    def __init__(self, work: float = math.inf) -> None:
+        self.left = work
+
+    def charge(self, work: int) -> None:
+        """Deduct work that is about to be done. Raises OutOfWork if there is not that much."""
+        self.left -= work
+        if self.left < 0:
+            raise OutOfWork
 
 
 class Search:
@@ -45,7 +58,7 @@ class Search:
     def __init__(self, space: CodeSpace, shortlist: Shortlist) -> None:
         self._space = space
         self._shortlist = shortlist
-        self._work_left = math.inf
+        self._allowance = Allowance()
         self._plan = remembered(self._winner, PLANS_KEPT)
         self._options = remembered(self._rank, PLANS_KEPT)
 
@@ -53,29 +66,30 @@ class Search:
         """The best plan found at this level, however long that takes."""
         return self._plan(candidates.tobytes(), level)
 
-    def guess_within(self, candidates: Codes, work: int) -> Code:
-        """The guess of the best plan found, level by level, before the work runs out."""
+    def choose(self, candidates: Codes, allowance: Allowance) -> tuple[Code, Plan | None]:
+        """The best guess found before the work runs out, and its plan if one was completed."""
         if settled := self._shortlist.settled(candidates):
-            return settled.guess
+            return settled.guess, Plan(settled.floor, settled.guess)
         key = candidates.tobytes()
         favourite = self._options(key, HEATS[TOP_LEVEL][0])[0]
-        self._work_left = work
+        self._allowance = allowance
         plans: list[Plan] = []
-        with contextlib.suppress(_OutOfWork):
+        with contextlib.suppress(OutOfWork):
             plans.extend(self._race(key, TOP_LEVEL))  # What came before the stop is kept.
-        return min(plans, key=attrgetter("total")).guess if plans else favourite.guess
+        plan = min(plans, key=attrgetter("cost"), default=None)
+        return (plan or favourite).guess, plan
 
     def _winner(self, key: bytes, level: int) -> Plan:
-        self._charge(WORK_TO_VISIT)
+        self._allowance.charge(WORK_TO_VISIT)
         candidates = np.frombuffer(key, np.intp)
         if settled := self._shortlist.settled(candidates):
             return Plan(settled.floor, settled.guess)
         if level and len(candidates) <= len(self._space.replies):
             # With so few left, the favourite has the lowest floor: if it reaches that, it wins.
             quick = self._plan(key, 0)
-            if quick.total == self._options(key, 1)[0].floor:
+            if quick.cost == self._options(key, 1)[0].floor:
                 return quick
-        return min(self._race(key, level), key=attrgetter("total"))
+        return min(self._race(key, level), key=attrgetter("cost"))
 
     def _race(self, key: bytes, level: int) -> Iterator[Plan]:
         """Each plan that is tried on the way to the winner."""
@@ -88,28 +102,23 @@ class Search:
             for option in runners[:width]:
                 if option.floor < record:
                     plan = self._follow(option.guess, candidates, heat)
-                    totals[option] = plan.total
-                    record = min(record, plan.total)
+                    totals[option] = plan.cost
+                    record = min(record, plan.cost)
                     yield plan
             in_reach = (option for option, total in totals.items() if total <= record + margin)
             runners = sorted(in_reach, key=totals.__getitem__)
 
     def _follow(self, guess: Code, candidates: Codes, level: int) -> Plan:
-        self._charge(WORK_TO_VISIT)
+        self._allowance.charge(WORK_TO_VISIT)
         total, sequels = len(candidates), []
         for _, part in self._space.split(guess, candidates):
             if len(part) <= 2:
                 total += 2 * len(part) - 1
             else:
                 sequels.append(self.plan(part, level))
-                total += sequels[-1].total
+                total += sequels[-1].cost
         return Plan(total, guess, tuple(sequels))
 
     def _rank(self, key: bytes, width: int) -> list[Option]:
-        self._charge(WORK_TO_RANK)
-        return self._shortlist.options(np.frombuffer(key, np.intp), width, self._charge)
-
-    def _charge(self, work: int) -> None:
-        self._work_left -= work
-        if self._work_left < 0:
-            raise _OutOfWork
+        self._allowance.charge(WORK_TO_RANK)
+        return self._shortlist.options(np.frombuffer(key, np.intp), width, self._allowance.charge)

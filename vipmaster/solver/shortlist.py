@@ -1,5 +1,6 @@
 """The guesses that a search should try, most promising first."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -7,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vipmaster.solver.codes import Code, Codes, CodeSpace
-from vipmaster.solver.onestep import summed
+from vipmaster.solver.costs import AMPLE_TRIES, LOSS, CostTables
+from vipmaster.solver.onestep import among, summed
 from vipmaster.solver.parts import WORD, Costs, PartCounter, Sizes
 from vipmaster.solver.symmetry import Symmetry
 
@@ -16,7 +18,7 @@ SPARE = 6  # How many guesses to rank for each one wanted, since many split alik
 
 
 class Option(NamedTuple):
-    """A guess, and a total that no way of playing on from it can beat."""
+    """A guess, and a lower bound on the cost of playing it."""
 
     guess: Code
     floor: int
@@ -29,9 +31,7 @@ class Shortlist:
         self._space = space
         self._counter = PartCounter(space)
         self._symmetry = Symmetry(space)
-        sizes = np.arange(space.rules.size + 1)
-        self._floors = _floors(sizes, len(space.replies))
-        self._estimates = _estimates(sizes, len(space.replies))
+        self.tables = CostTables(space)
 
     def settled(self, candidates: Codes) -> Option | None:
         """A candidate that leaves one pair at most. No guess can do better than the best such."""
@@ -46,7 +46,7 @@ class Shortlist:
 
     def options(self, candidates: Codes, width: int, charge: Callable[[int], None]) -> list[Option]:
         """The best `width` guesses. `charge` hears beforehand how many pairs will be scored."""
-        if len(candidates) <= FEW_CANDIDATES and len(self._space.replies) <= WORD:
+        if self._few(candidates):
             charge(len(candidates) * len(self._space.all))
             guesses = self._most_parts(candidates, at_least=32 * (width + 2))
         else:
@@ -56,10 +56,70 @@ class Shortlist:
         ranked = guesses[_lowest(estimates, 1 if width == 1 else SPARE * width)]
         return self._unlike(ranked, candidates)[:width]
 
-    def _most_parts(self, candidates: Codes, at_least: int) -> Codes:
-        # A part saves about one guess, and so does the chance of winning now.
+    def options_within(
+        self, candidates: Codes, tries: int, width: int, limit: float, charge: Callable[[int], None]
+    ) -> tuple[list[Option], float]:
+        """The best `width` guesses that might cost less than `limit`, and a floor for the rest."""
+        count, rest = len(candidates), math.inf
+        if self._few(candidates):
+            charge(count * len(self._space.all))
+            # At best, one game in each part ends on the next try and the others on the one after.
+            quick_floors = 3 * count - self._savings(candidates).astype(np.int16)
+            order = quick_floors.argsort(kind="stable")
+            guesses, others = np.split(order, [16 * (width + 2)])
+            guesses = guesses[quick_floors[guesses] < limit]
+            if len(others):
+                rest = int(quick_floors[others[0]])
+            if not len(guesses):
+                return [], rest
+        else:
+            guesses = self._symmetry.distinct_guesses(candidates)
+        charge((count + 2 * WORD) * len(guesses))
+        floor_of, estimate_of = self.tables.floors(tries - 1), self.tables.estimates(tries - 1)
+
+        def measure(sizes: Sizes) -> Costs:
+            floors = count + summed(floor_of, sizes[:-1])
+            useful = (floors < limit) & (sizes.max(axis=0) < count)
+            return np.stack([floors, summed(estimate_of, sizes[:-1]), useful], axis=1)
+
+        floors, estimates, useful = self._counter.costs(measure, guesses, candidates).T
+        order = np.flatnonzero(useful)
+        order = order[estimates[order].argsort(kind="stable")]
+        ranked, others = np.split(order, [SPARE * width])
+        charge((count + WORD) * len(ranked))
+        options = self._unlike(guesses[ranked], candidates, tries - 1) if len(ranked) else []
+        if len(others):
+            rest = min(rest, int(floors[others].min()))
+        return options[:width], min([rest, *(option.floor for option in options[width:])])
+
+    def best_of_two_tries(self, candidates: Codes, charge: Callable[[int], None]) -> Option:
+        """The optimal guess and its cost, when only one more can follow: each part wins a game."""
+        count = len(candidates)
+        if self._few(candidates):
+            guesses = self._space.all
+            charge(count * len(guesses))
+            parts = self._counter.numbers_of_parts(candidates)
+        else:
+            guesses = self._symmetry.distinct_guesses(candidates)
+            charge((count + WORD) * len(guesses))
+            parts = self._counter.costs(lambda s: np.count_nonzero(s, axis=0), guesses, candidates)
+        most = int(parts.max())
+        tied = guesses[parts == most]
+        could_win = among(tied, candidates)
+        cost = 2 * count - int(could_win.any()) + LOSS * (count - most)
+        return Option(int(tied[could_win.argmax()]), cost)
+
+    def _few(self, candidates: Codes) -> bool:
+        return len(candidates) <= FEW_CANDIDATES and len(self._space.replies) <= WORD
+
+    def _savings(self, candidates: Codes) -> NDArray[np.uint8]:
+        """For every code, about how many guesses it saves: one a part, and one if it could win."""
         savings = self._counter.numbers_of_parts(candidates)
         savings[candidates] += 1
+        return savings
+
+    def _most_parts(self, candidates: Codes, at_least: int) -> Codes:
+        savings = self._savings(candidates)
         enough = savings.max()
         guesses = np.flatnonzero(savings == enough)
         while enough > 2 and len(guesses) < at_least:
@@ -68,12 +128,14 @@ class Shortlist:
         return guesses[: 4 * at_least]
 
     def _estimate(self, sizes: Sizes) -> Costs:
-        return summed(self._estimates, sizes[:-1])
+        return summed(self.tables.usual_totals, sizes[:-1])
 
-    def _unlike(self, guesses: Codes, candidates: Codes) -> list[Option]:
+    def _unlike(
+        self, guesses: Codes, candidates: Codes, tries_after: int = AMPLE_TRIES
+    ) -> list[Option]:
         """The guesses that split the candidates, and not as an earlier one does."""
         sizes = self._counter.sizes(guesses, candidates)
-        floors = len(candidates) + self._floors[sizes[:-1]].sum(axis=0)
+        floors = len(candidates) + self.tables.floors(tries_after)[sizes[:-1]].sum(axis=0)
         # Large parts that are equal in size, reply for reply, are all but surely mirror images.
         few = len(candidates) <= FEW_CANDIDATES
         splits = self._space.table(guesses, candidates) if few else sizes.T
@@ -90,22 +152,3 @@ def _lowest(costs: Costs, count: int) -> NDArray[np.intp]:
     count = min(count, len(costs))
     low = np.flatnonzero(costs <= np.partition(costs, count - 1)[count - 1])
     return low[costs[low].argsort(kind="stable")[:count]]
-
-
-def _floors(sizes: NDArray[np.intp], replies: int) -> NDArray[np.intp]:
-    """The least total for so many candidates: one won at once, one for each reply next, ..."""
-    branches = max(2, replies - 2)  # A win leads nowhere, and one reply never occurs.
-    floors, won = np.zeros_like(sizes), 0
-    while won < sizes[-1]:
-        floors += np.maximum(sizes - won, 0)
-        won = won * branches + 1
-    return floors
-
-
-def _estimates(sizes: NDArray[np.intp], replies: int) -> NDArray[np.int32]:
-    """The usual total for so many candidates, fitted to searched trees.
-
-    It is in whole 64ths of a guess, so that rounding cannot reorder guesses between machines.
-    """
-    beyond_floor = 0.47 * sizes * np.log1p(np.maximum(sizes - 2, 0) / replies)
-    return np.array(np.rint(64 * (np.maximum(2 * sizes - 1, 0) + beyond_floor)), np.int32)

@@ -1,8 +1,9 @@
-"""The solver as its users see it: turns in, guesses out."""
+"""The public Solver class, which takes the turns of a game and gives the next guess."""
 
 import functools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 
+from vipmaster.solver.checks import check_string, items, whole_number, wrong_type
 from vipmaster.solver.codes import Codes, CodeSpace
 from vipmaster.solver.conflict import contradiction
 from vipmaster.solver.memo import remembered
@@ -24,6 +25,8 @@ class Solver:
     """
 
     def __init__(self, rules: Rules, strategy: str = "knuth") -> None:
+        if not isinstance(rules, Rules):
+            raise wrong_type("rules", "a Rules, such as Rules.parse('4')", rules)
         self.rules = rules
         self.strategy = strategy
         self._strategy = find_strategy(strategy)
@@ -31,24 +34,30 @@ class Solver:
         self._guess = remembered(self._choose, HISTORIES_KEPT)
         self._count = remembered(self._count_candidates, HISTORIES_KEPT)
 
-    def next_guess(self, turns: Sequence[Turn]) -> str:
+    def next_guess(self, turns: Iterable[Turn]) -> str:
         """The strategy's guess, or the secret if it has been guessed. May raise Contradiction."""
         return self._guess(self._history(turns))
 
-    def count(self, turns: Sequence[Turn]) -> int:
+    def count(self, turns: Iterable[Turn]) -> int:
         """How many secrets give these replies."""
-        return self._count(self._history(turns)) if turns else self.rules.size
+        history = self._history(turns)
+        return self._count(history) if history else self.rules.size
 
-    def candidates(self, turns: Sequence[Turn]) -> list[str]:
+    def candidates(self, turns: Iterable[Turn]) -> list[str]:
         """The secrets that give these replies, lowest first."""
         return self._space.texts(self._candidates(self._history(turns)))
 
-    def explain(self, turns: Sequence[Turn]) -> str:
+    def explain(self, turns: Iterable[Turn]) -> str:
         """Why `next_guess` is what it is, in a few sentences."""
-        guess, candidates = self.next_guess(turns), self._candidates(self._history(turns))
+        history = self._history(turns)
+        guess, candidates = self._guess(history), self._candidates(history)
         sizes = [len(part) for _, part in self._space.split(guess, candidates)]
         if not sizes:
             return "It is the only secret that fits."
+        tries_left = self.rules.tries - len(history)
+        if tries_left <= 1 and self._strategy.minds_last_try:
+            when = "On the last try" if tries_left == 1 else "With the tries used up"
+            return f"{when}, only the candidates are weighed. It could be the secret."
         if sum(sizes) == len(candidates):
             return f"{self._strategy.account(sizes)} It cannot be the secret itself."
         return f"{self._strategy.account([*sizes, 1])} It could be the secret."
@@ -58,6 +67,8 @@ class Solver:
 
         `progress` may wrap the games as they are played, as a progress bar does.
         """
+        if not callable(progress):
+            raise wrong_type("progress", "a function", progress)
         return Tally.of(progress(self._tries_of_each_game()))
 
     @functools.cached_property
@@ -68,8 +79,10 @@ class Solver:
     def _player(self) -> Player:
         return self._strategy.player(self._space)
 
-    def _history(self, turns: Sequence[Turn]) -> History:
-        return tuple(self._turn(guess, *reply) for guess, reply in turns)
+    def _history(self, turns: Iterable[Turn]) -> History:
+        """The turns, checked. They are read once, since they may come from an iterator."""
+        turns = items(turns, "turns", "an iterable of (guess, (exact, misplaced))")
+        return tuple(self._turn(*_fields(turn)) for turn in turns)
 
     def _checked_turn(self, guess: str, exact: int, misplaced: int) -> Turn:
         return Turn(self.rules.check_guess(guess), Reply(exact, misplaced))
@@ -106,3 +119,13 @@ class Solver:
             if sum(len(part) for _, part in parts) < len(candidates):
                 yield len(history) + 1
             positions += [((*history, Turn(guess, reply)), part) for reply, part in parts]
+
+
+def _fields(turn: Turn) -> tuple[str, int, int]:
+    """The guess, exact marks and misplaced marks of a turn, with their types checked."""
+    try:
+        guess, (exact, misplaced) = turn
+    except (TypeError, ValueError):
+        raise wrong_type("a turn", "(guess, (exact, misplaced))", turn) from None
+    check_string(guess, "the guess")
+    return guess, whole_number(exact, "exact"), whole_number(misplaced, "misplaced")

@@ -7,6 +7,7 @@ from functools import partial
 from typing import NamedTuple, Protocol
 
 from vipmaster.solver.best import Best
+from vipmaster.solver.checks import check_string
 from vipmaster.solver.codes import Codes, CodeSpace
 from vipmaster.solver.errors import StrategyError
 from vipmaster.solver.onestep import (
@@ -28,8 +29,11 @@ class Player(Protocol):
 
 
 class Strategy(NamedTuple):
+    """How to make a strategy's player, and how to explain its guesses."""
+
     player: Callable[[CodeSpace], Player]
     reason: str  # A template over the figures of `account`.
+    minds_last_try: bool = True
 
     def account(self, sizes: list[int]) -> str:
         """The reason for a guess that splits the candidates into parts of these sizes."""
@@ -63,7 +67,7 @@ _BUILT_IN = {
     ),
     "best": Strategy(
         Best,
-        "It promises the fewest tries on average of the guesses weighed. "
+        "Of the guesses weighed, it promises the most wins, then the fewest tries on average. "
         "Its worst reply leaves {worst:,}.",
     ),
 }
@@ -76,10 +80,12 @@ def strategy_names() -> list[str]:
 
 
 def find_strategy(name: str) -> Strategy:
+    """The built-in strategy or plugin of this name. Raises StrategyError if there is none."""
+    check_string(name, "the strategy")
     if name in _BUILT_IN:
         return _BUILT_IN[name]
     if entry := installed_plugins().get(name):
-        return Strategy(partial(Plugin, entry=entry), _PLUGINS_REASON)
+        return Strategy(partial(Plugin, entry=entry), _PLUGINS_REASON, minds_last_try=False)
     names = strategy_names()
     close = difflib.get_close_matches(name.lower(), names, n=1)
     advice = f" (did you mean {close[0]!r}?)" if close else ""

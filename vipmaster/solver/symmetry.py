@@ -35,12 +35,12 @@ class Symmetry:
         self._row_weights = digits ** np.arange(rows)[::-1]
         self._same = Swap(list(range(rows)), list(range(digits)))
         self._values = self._image(self._same, space.all)
-        self._sparing = remembered(self._guesses_sparing, 64)
+        self._for_absent = remembered(self._guesses_for_absent, 64)
 
     def distinct_guesses(self, candidates: Codes) -> Codes:
         """The codes, less many that split the candidates just as a lower code does."""
         in_use = int(np.bitwise_or.reduce(self._space.bags[candidates]))
-        guesses = self._sparing(tuple(d for d in self._same.digits if not in_use >> d & 1))
+        guesses = self._for_absent(tuple(d for d in self._same.digits if not in_use >> d & 1))
         if len(candidates) <= FEW_CANDIDATES:
             return guesses
         for swap in self._likely_swaps(candidates):
@@ -51,8 +51,8 @@ class Symmetry:
                 guesses = lowest
         return guesses
 
-    def _guesses_sparing(self, absent: tuple[int, ...]) -> Codes:
-        """Digits that no candidate has are all blanks, so the lowest of them will do."""
+    def _guesses_for_absent(self, absent: tuple[int, ...]) -> Codes:
+        """The guesses that use only the lowest of the absent digits, which all score alike."""
         guesses = self._space.all
         if self._space.rules.repeats:
             return guesses.compress(self._space.bags & sum(1 << d for d in absent[1:]) == 0)
@@ -95,7 +95,7 @@ class Symmetry:
 
 
 def _swaps_of_alike(profiles: list[list[int]]) -> list[list[int]]:
-    """The orders that swap two things with the same profile. Neighbours prune most: they lead."""
+    """The orders that swap two things with the same profile. Neighbours come first."""
     order = list(range(len(profiles)))
     pairs = sorted(itertools.combinations(order, 2), key=lambda pair: pair[1] - pair[0])
     return [_swapped(order, a, b) for a, b in pairs if profiles[a] == profiles[b]]

@@ -5,18 +5,30 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Self
 
+from vipmaster.solver.checks import items, whole_number, wrong_type
+
 
 @dataclass(frozen=True)
 class Tally:
-    """`histogram` maps a number of tries to the games won in it. A lost game is only in `games`."""
+    """The results of a set of games.
+
+    `histogram` maps a number of tries to the games won in it. A lost game is only in `games`.
+    """
 
     games: int
     histogram: Mapping[int, int]
 
+    def __post_init__(self) -> None:
+        whole_number(self.games, "games")
+        if not isinstance(self.histogram, Mapping):
+            raise wrong_type("histogram", "a mapping of tries to games", self.histogram)
+        for number in (*self.histogram, *self.histogram.values()):
+            whole_number(number, "each number in the histogram")
+
     @classmethod
     def of(cls, tries: Iterable[int | None]) -> Self:
         """The tally of games that took these tries, with None for each lost game."""
-        counts = Counter(tries)
+        counts = Counter(map(_checked_tries, items(tries, "tries", "an iterable of numbers")))
         longest = max(filter(None, counts), default=0)
         return cls(counts.total(), {n: counts[n] for n in range(1, longest + 1)})
 
@@ -43,3 +55,11 @@ class Tally:
             "max": self.max,
             "histogram": {str(tries): games for tries, games in self.histogram.items()},
         }
+
+
+def _checked_tries(tries: object) -> int | None:
+    if tries is None:
+        return None
+    if (number := whole_number(tries, "a game's tries")) < 1:
+        raise ValueError(f"a game's tries must be from 1 up, or None if it is lost, not {number}")
+    return number

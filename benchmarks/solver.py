@@ -10,6 +10,7 @@ import statistics
 import sys
 import time
 from collections import Counter
+from dataclasses import replace
 
 from solver_baseline import knuth_tree
 
@@ -40,11 +41,12 @@ def worst_replies(rules, guesses):
     return turns
 
 
-def slowest_move(rules, strategies):
-    """From a cold start each time, as `vipmaster hint` has."""
+def slowest_move(rules, strategies, tries=(10,)):
+    """The seconds of the slowest move, from a cold start each time as `vipmaster hint` has."""
     games = [worst_replies(rules, guesses) for guesses in AWKWARD[rules]]
     return max(
-        timed(Solver(rules, strategy).next_guess, turns)[0]
+        timed(Solver(replace(rules, tries=limit), strategy).next_guess, turns)[0]
+        for limit in tries
         for strategy in strategies
         for turns in games
     )
@@ -68,7 +70,8 @@ def peak_megabytes(job, *arguments):
 
 
 def print_memory():
-    """Each in a new process, and first, since a child's peak starts from its parent's."""
+    """Print each job's peak memory. Each runs in a new process, and before the timings,
+    since a child's peak starts from its parent's."""
     print("| Peak memory | MB |\n| --- | ---: |")
     for label, *job in (
         ("Knuth's whole tree, game 5", whole_tree, FIVE, "knuth"),
@@ -97,6 +100,7 @@ def print_speed():
         ("Median move in it with three candidates or more", usual),
         ("Slowest move of `knuth` or `entropy`, game 5", slowest_move(FIVE, one_step)),
         ("Slowest move of `best`, game 5", slowest_move(FIVE, ["best"])),
+        ("The same with 2 to 8 tries", slowest_move(FIVE, ["best"], range(2, 9))),
         ("Slowest move of the three, 5x10", slowest_move(WINDOW, [*one_step, "best"])),
         ("Slowest move of the three, 6x8", slowest_move(LIMIT, [*one_step, "best"])),
     ):

@@ -1,4 +1,4 @@
-"""Every strategy's total and worst case on seven games: the table in docs/solver.md."""
+"""Prints the tables of docs/solver.md: every strategy's results by game, then by tries."""
 
 from vipmaster.solver import Rules, Solver
 
@@ -7,6 +7,7 @@ GAMES = {
     "`4`": Rules(4, 6),
     "`5`": Rules(5, 8),
     "`3x6`": Rules(3, 6),
+    "`4x7`": Rules(4, 7),
     "`4x8`": Rules(4, 8),
     "`5x6`": Rules(5, 6),
     "`4`, no repeats": Rules(4, 6, repeats=False),
@@ -20,3 +21,9 @@ if __name__ == "__main__":
         tallies = (Solver(rules, strategy).tally() for strategy in STRATEGIES)
         cells = " | ".join(f"{tally.total:,} ({tally.max})" for tally in tallies)
         print(f"| {name} | {rules.size:,} | {cells} |", flush=True)
+    print("\n| Tries |", " | ".join(f"`{strategy}`" for strategy in STRATEGIES), "|")
+    print("| --- |" + " ---: |" * len(STRATEGIES))
+    for tries in range(2, 6):
+        tallies = (Solver(Rules(tries=tries), strategy).tally() for strategy in STRATEGIES)
+        cells = " | ".join(f"{tally.won:,} ({tally.total:,})" for tally in tallies)
+        print(f"| {tries} | {cells} |", flush=True)

@@ -23,7 +23,7 @@ def test_json_gives_knuths_figures(cli):
 
 def test_games_that_outlast_the_tries_are_left_out_of_the_figures(cli):
     tree = json.loads(cli("tree", 4, "--tries", 3, "--json").out)
-    assert (tree["games"], tree["won"], tree["total"], tree["max"]) == (1296, 69, 199, 3)
+    assert (tree["games"], tree["won"], tree["total"], tree["max"]) == (1296, 114, 334, 3)
 
 
 def test_the_text_has_the_opener_a_histogram_and_the_totals(cli):
@@ -33,9 +33,9 @@ def test_the_text_has_the_opener_a_histogram_and_the_totals(cli):
         "    1       1  #\n"
         "    2       4  #\n"
         f"    3      67  {'#' * 17}\n"
-        f"    4     200  {'#' * 50}\n"
-        f" lost      88  {'#' * 22}\n"
-        "Won 272 of 360: total 1,010, average 3.7132, worst 4.\n"
+        f"    4     201  {'#' * 50}\n"
+        f" lost      87  {'#' * 22}\n"
+        "Won 273 of 360: total 1,014, average 3.7143, worst 4.\n"
     )
 
 
@@ -45,8 +45,8 @@ def test_a_histogram_of_no_wins_has_no_average():
 
 def test_search_writes_a_tree(cli, tmp_path):
     file = tmp_path / "tree.json"
-    assert json.loads(cli("tree", "3x6", "--search", file, "--json").out)["total"] == 854
-    assert json.loads(file.read_text())["guesses"][""] == "123"
+    assert json.loads(cli("tree", "3x4", "--search", file, "--json").out)["total"] == 206
+    assert json.loads(file.read_text())["guesses"][""] == "112"
 
 
 def test_search_refuses_a_missing_folder_before_it_starts(cli, tmp_path):

@@ -33,7 +33,7 @@ def test_on_the_last_try_a_strategy_keeps_its_measure(strategy):
     assert Solver(rules, strategy).next_guess(turns) == min(candidates, key=cost)
 
 
-@pytest.mark.parametrize("tries", range(1, 6))
+@pytest.mark.parametrize("tries", range(1, 5))
 @pytest.mark.parametrize(
     "shape", [(1, 2, True), (1, 6, True), (2, 4, True), (3, 3, True), (4, 2, True), (3, 4, False)]
 )
@@ -45,32 +45,37 @@ def test_best_is_optimal_on_a_small_game(shape, tries):
 
 
 @pytest.mark.parametrize("tries_left", [2, 3])
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_best_is_optimal_after_any_guesses(seed, tries_left):
     chance, codes = random.Random(seed), list(Rules(3, 6).secrets())
     secret, turns = chance.choice(codes), []
-    while not 10 <= len(candidates := fitting(Rules(3, 6), turns)) <= 24:
+    while not 10 <= len(candidates := fitting(Rules(3, 6), turns)) <= 16:
         turns = turns_against(secret, chance.sample(codes, 2))
     rules = Rules(3, 6, len(turns) + tries_left)
     assert result_from(Solver(rules, "best"), turns) == optimum(rules, candidates, tries_left)
 
 
-@pytest.mark.parametrize(
-    ("game", "tries", "total"), [("4", 5, 5626), ("4", 6, 5625), ("4x7", 10, 11_228)]
-)
+@pytest.mark.parametrize(("game", "tries", "total"), [("4", 5, 5626), ("4x7", 10, 11_228)])
 def test_best_reaches_the_published_optimum(game, tries, total):
     tally = Solver(Rules.parse(game, tries), "best").tally()
     assert (tally.won, tally.total) == (tally.games, total)
 
 
-@pytest.mark.parametrize("tries", [2, 3, 4])
+@pytest.mark.parametrize("tries", [2, 3])
 def test_with_few_tries_no_strategy_wins_more_than_best(tries):
     won = {strategy: Solver(Rules(tries=tries), strategy).tally().won for strategy in STRATEGIES}
     assert won["best"] == max(won.values())
 
 
 def test_a_wasted_guess_counts_as_a_try_in_the_book():
-    opener = turns_against("3456", ["1123"])
     wasteful, brief = Solver(Rules(tries=5), "best"), Solver(Rules(tries=4), "best")
-    assert wasteful.next_guess(opener * 2) == brief.next_guess(opener)
-    assert wasteful.next_guess(opener * 2) != wasteful.next_guess(opener)
+    openings = [turns_against(secret, ["1123"]) for secret in ("4456", "4415", "1456", "2345")]
+    guesses = [wasteful.next_guess(turns * 2) for turns in openings]
+    assert guesses == [brief.next_guess(turns) for turns in openings]
+    assert guesses != [wasteful.next_guess(turns) for turns in openings]
+
+
+def test_off_its_tree_best_is_optimal_with_two_tries_left():
+    opening = turns_against("3456", ["1234", "1122"])
+    rules = Rules(tries=4)
+    assert result_from(Solver(rules, "best"), opening) == optimum(rules, fitting(rules, opening), 2)

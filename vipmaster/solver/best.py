@@ -16,9 +16,8 @@ from vipmaster.solver.shortlist import Shortlist
 WORK_FOR_A_MOVE = 400_000_000
 WORK_FOR_THE_OPENER = 40_000_000  # Nobody should wait for a game to begin.
 WORK_FOR_A_CANDIDATE = 2_000_000  # A choice matters in proportion to the secrets that it affects.
-WORK_TO_SAVE_GAMES = 100_000_000  # More, for a plan that turns out to lose some.
+WORK_TO_BOUND_A_CANDIDATE = 20_000_000  # The same for branch and bound, which often stops sooner.
 WORK_IN_A_SMALL_GAME = 600_000_000  # Here branch and bound has a good chance of the optimum.
-WORK_FOR_A_CANDIDATE_IN_A_SMALL_GAME = 20_000_000
 SMALL_GAME = 1296
 TREE_LEVEL = 4  # How far branch and bound goes for a tree.
 
@@ -53,27 +52,30 @@ class Best:
         return guess or self._space.text(self._search(candidates, tries))
 
     def _search(self, candidates: Codes, tries: int) -> Code:
+        """The guess of a plan for ample tries, as improved by branch and bound for these tries."""
         # Fresh searches each time: what earlier ones learnt must not stretch this move's work.
         space, count = self._space, len(candidates)
         bounded = BoundedSearch(space, self._shortlist, candidates, tries)
         small = space.rules.size <= SMALL_GAME
-        work = min(WORK_FOR_A_MOVE, WORK_FOR_A_CANDIDATE * count)
+        spare: float = WORK_FOR_A_MOVE
         if plan := self._book.plan_for(candidates):
             if bounded.adopt(plan):
                 return plan.guess
         elif self._shortlist.tables.usual_losses(count, tries) <= MANY_LOSSES:
-            allowance = Allowance(
-                min(work, WORK_FOR_THE_OPENER) if count == len(space.all) else work
-            )
+            limit = WORK_FOR_THE_OPENER if count == len(space.all) else WORK_FOR_A_MOVE
+            work = min(limit, WORK_FOR_A_CANDIDATE * count)
+            allowance = Allowance(work)
             guess, plan = Search(space, self._shortlist).choose(candidates, allowance)
-            wins_all = plan is None or bounded.adopt(plan)
-            if wins_all and (space.rules in FIXED_GAMES or not small):
+            if plan is None and not small:
                 return guess
-            work = max(0, int(allowance.left))
-        work += WORK_TO_SAVE_GAMES
-        if small:
-            work = min(WORK_IN_A_SMALL_GAME, WORK_FOR_A_CANDIDATE_IN_A_SMALL_GAME * count)
-        plan = bounded.plan(work)
+            wins_all = plan is None or bounded.adopt(plan)
+            if wins_all and space.rules in FIXED_GAMES:
+                return guess
+            # A game that may be saved is worth the whole of a move's work.
+            spare = allowance.left if wins_all else allowance.left + WORK_FOR_A_MOVE - work
+        # Branch and bound takes up to twice as long over the same work.
+        spare = WORK_IN_A_SMALL_GAME if small else spare / 2
+        plan = bounded.plan(min(spare, WORK_TO_BOUND_A_CANDIDATE * count))
         return plan.guess if plan else bounded.favourite()
 
 

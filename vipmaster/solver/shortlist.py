@@ -14,6 +14,7 @@ from vipmaster.solver.parts import WORD, Costs, PartCounter, Sizes
 from vipmaster.solver.symmetry import Symmetry
 
 FEW_CANDIDATES = 80  # Up to here, a good guess is among those that make the most parts.
+WORK_FOR_SYMMETRY = 150  # Looking for it takes as long as scoring so many pairs for each code.
 SPARE = 6  # How many guesses to rank for each one wanted, since many split alike.
 
 
@@ -73,7 +74,7 @@ class Shortlist:
             if not len(guesses):
                 return [], rest
         else:
-            guesses = self._symmetry.distinct_guesses(candidates)
+            guesses = self._distinct_guesses(candidates, charge)
         charge((count + 2 * WORD) * len(guesses))
         floor_of, estimate_of = self.tables.floors(tries - 1), self.tables.estimates(tries - 1)
 
@@ -100,7 +101,7 @@ class Shortlist:
             charge(count * len(guesses))
             parts = self._counter.numbers_of_parts(candidates)
         else:
-            guesses = self._symmetry.distinct_guesses(candidates)
+            guesses = self._distinct_guesses(candidates, charge)
             charge((count + WORD) * len(guesses))
             parts = self._counter.costs(lambda s: np.count_nonzero(s, axis=0), guesses, candidates)
         most = int(parts.max())
@@ -108,6 +109,10 @@ class Shortlist:
         could_win = among(tied, candidates)
         cost = 2 * count - int(could_win.any()) + LOSS * (count - most)
         return Option(int(tied[could_win.argmax()]), cost)
+
+    def _distinct_guesses(self, candidates: Codes, charge: Callable[[int], None]) -> Codes:
+        charge(WORK_FOR_SYMMETRY * len(self._space.all))
+        return self._symmetry.distinct_guesses(candidates)
 
     def _few(self, candidates: Codes) -> bool:
         return len(candidates) <= FEW_CANDIDATES and len(self._space.replies) <= WORD

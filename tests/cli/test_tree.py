@@ -77,7 +77,7 @@ def test_search_finds_the_most_wins_within_the_tries(cli, tmp_path, tries):
         ("18x2 --tries 2", None),
         ("5", None),
         ("5 --strategy best", None),
-        ("5 --strategy best --tries 8", None),
+        ("5 --strategy best --tries 7", None),
         ("4 --search tree.json", None),
     ],
 )

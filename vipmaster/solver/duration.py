@@ -31,8 +31,8 @@ def tally_seconds(rules: Rules, strategy: str) -> float:
     if strategy == "best":
         if min(rules.tries, USUAL_TRIES) in (trees := shipped_trees(rules)):
             return 0
-        if trees and _share_of_tree(rules, rules.tries - 2) == 1:
-            return 0  # With two tries to spare, few games leave the tree.
+        if trees and _share_of_tree(rules, rules.tries - 1) == 1:
+            return 0  # With a try to spare, few games leave the tree.
         seconds += LOOKAHEAD_SECONDS * rules.size
     return seconds * _share_of_tree(rules, rules.tries)
 

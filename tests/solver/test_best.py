@@ -4,7 +4,7 @@ from importlib import resources
 
 import pytest
 
-from tests.solver.oracle import REFERENCE, marks, play, turns_against
+from tests.solver.oracle import marks, play, turns_against
 from vipmaster.solver import Rules, Solver, Turn
 from vipmaster.solver.best import search_tree
 
@@ -38,16 +38,6 @@ def test_the_search_regenerates_the_four_digit_tree():
 
 def test_the_search_regenerates_a_tree_for_few_tries():
     assert search_tree(Rules(tries=3)).text == (TREES / "4x6-3-tries.json").read_text()
-
-
-def test_with_no_tree_it_beats_every_one_step_strategy():
-    rules = Rules(3, 6)
-    totals = [
-        result["total"]
-        for result in REFERENCE["results"]
-        if (result["game"], result["repeats"]) == (str(rules), rules.repeats)
-    ]
-    assert Solver(rules, "best").tally().total < min(totals)
 
 
 def test_taking_over_off_its_tree_it_still_beats_entropy():

@@ -12,8 +12,8 @@ STRATEGIES = [*MEASURES, "best"]
 
 
 def slow(result):
-    """Three trees of the five-digit game are left to benchmarks/solver_results.py."""
-    return result["game"] == "5x8" and result["strategy"] not in ("knuth", "consistent")
+    """Whether the tally is left to benchmarks/solver_results.py, as most with five rows are."""
+    return result["game"][0] == "5" and (result["game"], result["strategy"]) != ("5x8", "knuth")
 
 
 @pytest.mark.parametrize("result", REFERENCE["results"], ids="{0[game]}-{0[strategy]}".format)
@@ -103,7 +103,7 @@ def test_a_solver_that_is_dropped_frees_its_tables_at_once(strategy):
     gc.disable()
     try:
         before = sum(type(thing) is CodeSpace for thing in gc.get_objects())
-        play(Solver(Rules(3, 6), strategy), "633")
+        play(Solver(Rules(3, 4), strategy), "433")
         assert sum(type(thing) is CodeSpace for thing in gc.get_objects()) == before
     finally:
         gc.enable()

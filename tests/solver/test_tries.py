@@ -55,7 +55,9 @@ def test_best_is_optimal_after_any_guesses(seed, tries_left):
     assert result_from(Solver(rules, "best"), turns) == optimum(rules, candidates, tries_left)
 
 
-@pytest.mark.parametrize(("game", "tries", "total"), [("4", 5, 5626), ("4x7", 10, 11_228)])
+@pytest.mark.parametrize(
+    ("game", "tries", "total"), [("4", 5, 5626), ("4x7", 10, 11_228), ("4x8", 10, 20_471)]
+)
 def test_best_reaches_the_published_optimum(game, tries, total):
     tally = Solver(Rules.parse(game, tries), "best").tally()
     assert (tally.won, tally.total) == (tally.games, total)
@@ -69,7 +71,7 @@ def test_with_few_tries_no_strategy_wins_more_than_best(tries):
 
 def test_a_wasted_guess_counts_as_a_try_in_the_book():
     wasteful, brief = Solver(Rules(tries=5), "best"), Solver(Rules(tries=4), "best")
-    openings = [turns_against(secret, ["1123"]) for secret in ("4456", "4415", "1456", "2345")]
+    openings = {tuple(turns_against(secret, ["1123"])) for secret in Rules().secrets()}
     guesses = [wasteful.next_guess(turns * 2) for turns in openings]
     assert guesses == [brief.next_guess(turns) for turns in openings]
     assert guesses != [wasteful.next_guess(turns) for turns in openings]

@@ -10,7 +10,7 @@ from vipmaster.cli.output import check_destination, write_output
 from vipmaster.octo import assemble, format_listing, read_source
 from vipmaster.octo.assembler import check_define
 from vipmaster.octo.calc import parse_real
-from vipmaster.vip.files import printable
+from vipmaster.support.text import printable
 from vipmaster.vip.model import TWO_PAGE
 from vipmaster.vip.programs import TWO_PAGE_SUFFIX
 from vipmaster.vip.rom import Rom

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from vipmaster.cli.options import settings_from, warn
 from vipmaster.cli.output import STANDARD_OUTPUT, write_output
+from vipmaster.support.files import write_atomically
+from vipmaster.support.text import explain, printable
 from vipmaster.ui.folders import config_folder, settings_file, skins_folder
 from vipmaster.ui.settings import DEFAULTS_FILE
 from vipmaster.ui.skins import load_skin, skin_file
 from vipmaster.ui.texts import CATALOGUE, Texts
-from vipmaster.vip.files import explain, printable, write_atomically
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

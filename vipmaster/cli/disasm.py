@@ -7,8 +7,8 @@ from vipmaster.cli.options import add_display
 from vipmaster.cli.output import STANDARD_OUTPUT, check_destination, write_output
 from vipmaster.octo import disassemble
 from vipmaster.octo.limits import MAX_ROM
+from vipmaster.support.files import read_limited
 from vipmaster.vip import read_program
-from vipmaster.vip.files import read_limited
 from vipmaster.vip.programs import BINARY_SUFFIXES, named_for_display
 
 _TEXT_SUFFIXES = (".hex", ".ihx", ".txt")

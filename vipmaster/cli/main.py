@@ -33,7 +33,7 @@ COMMANDS = {
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        from vipmaster.vip.files import printable
+        from vipmaster.support.text import printable
 
         self.exit(BAD_USAGE, f"{self.prog}: error: {printable(message)} (see {self.prog} --help)\n")
 
@@ -69,7 +69,7 @@ def _nowhere() -> TextIO:
 
 def _message(error: Exception) -> str:
     from vipmaster.octo import AssemblyError
-    from vipmaster.vip.files import explain
+    from vipmaster.support.text import explain
 
     # An editor finds the place by the FILE:LINE:COLUMN that starts an assembler's message.
     return str(error) if isinstance(error, AssemblyError) else f"vipmaster: error: {explain(error)}"

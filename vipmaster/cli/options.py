@@ -12,8 +12,8 @@ from vipmaster.game.cartridge import Cartridge
 from vipmaster.game.dealing import SEEDS, power_on, seed_that_deals
 from vipmaster.game.game import Game
 from vipmaster.solver import Rules
+from vipmaster.support.text import printable
 from vipmaster.vip import Vip
-from vipmaster.vip.files import printable
 from vipmaster.vip.model import MODELS
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from vipmaster.vip.files import write_atomically
+from vipmaster.support.files import write_atomically
 
 STANDARD_OUTPUT = Path("-")
 

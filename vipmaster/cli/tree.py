@@ -15,7 +15,7 @@ from vipmaster.cli.output import check_destination, write_output
 from vipmaster.solver import Rules, Solver
 from vipmaster.solver.best import search_tree
 from vipmaster.solver.duration import search_seconds, tally_seconds
-from vipmaster.vip.files import printable
+from vipmaster.support.text import printable
 
 FEW_MINUTES = 180  # In seconds.
 

@@ -8,7 +8,8 @@ from vipmaster.debugger.commands import arguments, helping, table
 from vipmaster.debugger.core import Core
 from vipmaster.debugger.errors import CommandError
 from vipmaster.debugger.stops import Motion, Reason, Stop
-from vipmaster.vip.files import MIB, decode_text, explain, read_limited
+from vipmaster.support.files import MIB, decode_text, read_limited
+from vipmaster.support.text import explain
 
 LONGEST_LINE = 4096
 _COMMENT = re.compile(r"(^|\s)#.*")

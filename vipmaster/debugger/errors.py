@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from vipmaster.octo.errors import quote, suggestion
-from vipmaster.vip.files import one_line
+from vipmaster.support.phrases import quote, suggestion
+from vipmaster.support.text import one_line
 
 
 class CommandError(ValueError):

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from vipmaster.debugger.errors import CommandError, unknown
 from vipmaster.debugger.symbols import Symbols
 from vipmaster.debugger.variables import COUNTERS, VARIABLES, Variable, byte_at, v_register
-from vipmaster.octo.errors import quote
+from vipmaster.support.phrases import quote
+from vipmaster.support.text import printable
 from vipmaster.vip import Vip
-from vipmaster.vip.files import printable
 
 MOST_TOKENS = 150  # Which also bounds how deep parsing and evaluating can recurse.
 

@@ -10,8 +10,8 @@ from vipmaster.debugger.symbols import Symbols
 from vipmaster.debugger.timeline import Timeline
 from vipmaster.debugger.variables import here
 from vipmaster.debugger.verdicts import stop_for
+from vipmaster.support.text import explain
 from vipmaster.vip import Fault, Phase, Vip
-from vipmaster.vip.files import explain
 
 # A program answers a key, or ends, within this many frames if it is going to. Until then it is
 # run a frame at a time, so that the stop comes as soon as it could.

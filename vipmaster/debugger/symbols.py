@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from vipmaster.debugger.errors import CommandError, unknown
 from vipmaster.octo import Source, SourceMap, Span, assemble, disassemble
-from vipmaster.vip.files import one_line, printable
+from vipmaster.support.text import one_line, printable
 from vipmaster.vip.rom import Rom
 
 

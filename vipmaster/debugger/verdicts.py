@@ -5,8 +5,8 @@ from vipmaster.debugger.points import Breakpoint, Point, Points, Reading, Trigge
 from vipmaster.debugger.sentry import Change, Sighting
 from vipmaster.debugger.stops import Reason, Stop
 from vipmaster.debugger.symbols import Symbols
+from vipmaster.support.text import printable
 from vipmaster.vip import Vip
-from vipmaster.vip.files import printable
 
 
 def number_text(value: int) -> str:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Self
 from vipmaster.game.layout import MAX_TRIES, ROW_COUNTS
 from vipmaster.game.recognise import recognise
 from vipmaster.solver import Rules
+from vipmaster.support.text import printable
 from vipmaster.vip import read_program
-from vipmaster.vip.files import printable
 from vipmaster.vip.model import ONE_PAGE, TWO_PAGE, Model, model_for
 from vipmaster.vip.rom import Rom
 

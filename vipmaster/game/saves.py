@@ -14,9 +14,10 @@ from vipmaster.game.duel import Duel, Effort
 from vipmaster.game.game import Game
 from vipmaster.game.table import Table
 from vipmaster.solver import Rules
+from vipmaster.support.files import MIB, decode_text, read_limited, write_atomically
+from vipmaster.support.text import printable
 from vipmaster.vip import Snapshot, format_keys, parse_keys
 from vipmaster.vip.display import screen_text
-from vipmaster.vip.files import MIB, decode_text, printable, read_limited, write_atomically
 from vipmaster.vip.model import WIDTH
 from vipmaster.vip.rom import Rom
 from vipmaster.vip.typist import HOLD_FRAMES, Typist

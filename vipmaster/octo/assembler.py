@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from vipmaster.octo.control import CONTROL, check_closed
 from vipmaster.octo.directives import DIRECTIVES
-from vipmaster.octo.errors import AssemblyError, quote, remark, suggestion
+from vipmaster.octo.errors import AssemblyError, remark
 from vipmaster.octo.forms import CALL
 from vipmaster.octo.instructions import MNEMONICS, instruction
 from vipmaster.octo.lexer import WORD, parse_number, tidy
@@ -18,7 +18,8 @@ from vipmaster.octo.program import BYTE, Program
 from vipmaster.octo.source import Source
 from vipmaster.octo.source_map import SourceMap
 from vipmaster.octo.tokens import Token
-from vipmaster.vip.files import MIB
+from vipmaster.support.files import MIB
+from vipmaster.support.phrases import quote, suggestion
 from vipmaster.vip.model import ONE_PAGE
 from vipmaster.vip.rom import Rom
 

@@ -5,13 +5,14 @@ import re
 from functools import partial
 
 from vipmaster.octo.arithmetic import BINARY, UNARY, Unary, to_int32
-from vipmaster.octo.errors import AssemblyError, quote, suggestion
+from vipmaster.octo.errors import AssemblyError
 from vipmaster.octo.image import Image
 from vipmaster.octo.lexer import parse_number
 from vipmaster.octo.limits import MAX_NESTING, MAX_OPERATORS
 from vipmaster.octo.names import Names
 from vipmaster.octo.stream import TokenStream
 from vipmaster.octo.tokens import Token
+from vipmaster.support.phrases import quote, suggestion
 
 _BUILT_IN = {"PI": math.pi, "E": math.e}
 _FRACTION = re.compile(r"[-+]?(?:(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?|Infinity)")

@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
-from vipmaster.octo.errors import AssemblyError, quote
+from vipmaster.octo.errors import AssemblyError
 from vipmaster.octo.forms import SKIPS
 from vipmaster.octo.limits import MAX_NESTING
 from vipmaster.octo.names import COMPARISONS
 from vipmaster.octo.program import BYTE, Block, Program
 from vipmaster.octo.tokens import Token
+from vipmaster.support.phrases import quote
 
 _SKIP = {form.words[2:-1]: form.opcode for form in SKIPS}
 _OPPOSITES = {"==": "!=", "key": "-key", "<": ">=", ">": "<="}

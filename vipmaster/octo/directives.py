@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable
 
 from vipmaster.octo.arithmetic import is_true, to_int32
-from vipmaster.octo.errors import AssemblyError, quote
+from vipmaster.octo.errors import AssemblyError
 from vipmaster.octo.forms import CALL
 from vipmaster.octo.limits import MAX_PARAMETERS
 from vipmaster.octo.names import is_reserved
 from vipmaster.octo.program import ADDRESSES, BYTE, NIBBLE, Program
 from vipmaster.octo.source_map import Monitor
 from vipmaster.octo.tokens import Token
+from vipmaster.support.phrases import quote
 
 _LOAD = 0x6000
 _BAD_FORMAT = re.compile(r"%(?!(?:0*+[1-9][0-9]*+)?[bcix])")

@@ -12,8 +12,8 @@ from vipmaster.octo.limits import MAX_ROM
 from vipmaster.octo.opcodes import form_of, spell, spell_bytes
 from vipmaster.octo.pragma import pragma_for
 from vipmaster.octo.sprites import find_sprites
+from vipmaster.support.files import MIB
 from vipmaster.vip.display import pixel_text
-from vipmaster.vip.files import MIB
 from vipmaster.vip.mnemonics import decode_1802
 from vipmaster.vip.model import ONE_PAGE
 from vipmaster.vip.rom import Rom

@@ -1,19 +1,15 @@
 """Diagnostics that say where, what, and what to try."""
 
-import difflib
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
-from itertools import islice
 
 from vipmaster.octo.source import Location
 from vipmaster.octo.tokens import Token
-from vipmaster.vip.files import one_line, printable
+from vipmaster.support.phrases import quote
+from vipmaster.support.text import one_line, printable
 
-_LONGEST_QUOTE = 60
 _CONTEXT = 60  # characters shown on each side of the caret
 _CALLS_SHOWN = 4  # at each end of a long chain
-_NAMES_COMPARED = 5000
 _WRITTEN_TOKEN = re.compile(r'"(?:\\.|[^"\\])*"?|[^\s#"]+')
 
 
@@ -34,32 +30,6 @@ class AssemblyError(ValueError):
         """Point at a second place that has a part in the fault."""
         self.args = (f"{self}\n{remark(token, 'note', message)}",)
         return self
-
-
-def quote(value: str | float) -> str:
-    """A name or a number as a message shows it."""
-    if not isinstance(value, str):
-        return f"{value:.15g}"
-    return f"'{shorten(value)}'"
-
-
-def shorten(text: str) -> str:
-    return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}..."
-
-
-def either(choices: Sequence[str]) -> str:
-    """The choices as a phrase: "a, b or c"."""
-    return " or ".join(filter(None, (", ".join(choices[:-1]), choices[-1])))
-
-
-def suggestion(name: str | float, known: Iterable[str], likeness: float = 0.6) -> str:
-    """The end of a message, "; did you mean 'x'?", if a known name is enough like this one."""
-    if not isinstance(name, str) or len(name) > _LONGEST_QUOTE:
-        return ""
-    similar = (other for other in known if abs(len(other) - len(name)) <= 4 and other != name)
-    spellings = {other.lower(): other for other in islice(similar, _NAMES_COMPARED)}
-    closest = difflib.get_close_matches(name.lower(), spellings, 1, likeness)
-    return f"; did you mean {quote(spellings[closest[0]])}?" if closest else ""
 
 
 def _expansion_notes(token: Token) -> list[str]:

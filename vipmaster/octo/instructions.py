@@ -3,10 +3,10 @@
 from itertools import chain
 
 from vipmaster.octo.arithmetic import to_int32
-from vipmaster.octo.errors import either, quote
 from vipmaster.octo.forms import CHIP8, CLEAR, FIELDS, FORMS, LONG, SUPER_CHIP, XO_CHIP, Form
 from vipmaster.octo.program import ADDRESSES, BYTE, NIBBLE, PLANES, Program
 from vipmaster.octo.tokens import Token
+from vipmaster.support.phrases import either, quote
 
 _RANGES = {
     "n": NIBBLE,

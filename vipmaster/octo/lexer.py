@@ -4,10 +4,11 @@ import math
 import re
 from collections.abc import Iterator
 
-from vipmaster.octo.errors import AssemblyError, quote
+from vipmaster.octo.errors import AssemblyError
 from vipmaster.octo.source import Source
 from vipmaster.octo.tokens import Token
-from vipmaster.vip.files import clean_text
+from vipmaster.support.files import clean_text
+from vipmaster.support.phrases import quote
 
 # Besides every kind of space, a zero-width space and DOS's end-of-file mark separate words.
 WORD = r'[^\s\u200b\x1a#"]+'

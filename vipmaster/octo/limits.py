@@ -1,6 +1,6 @@
 """Where the assembler gives up. Octo has no limits, and a runaway macro would take all memory."""
 
-from vipmaster.vip.files import MIB
+from vipmaster.support.files import MIB
 
 MAX_SOURCE = 16 * MIB  # characters, in all the sources together
 MAX_ROM = 1 * MIB  # bytes; XO-CHIP, the largest machine, addresses a sixteenth of this

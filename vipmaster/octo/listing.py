@@ -6,8 +6,8 @@ from vipmaster.octo.assembler import Assembly
 from vipmaster.octo.forms import CHIP8, LONG
 from vipmaster.octo.image import Piece
 from vipmaster.octo.opcodes import form_of
+from vipmaster.support.text import printable
 from vipmaster.vip.costs import cost_of
-from vipmaster.vip.files import printable
 from vipmaster.vip.model import Model
 
 _BYTES_PER_ROW = 4

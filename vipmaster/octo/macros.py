@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from vipmaster.octo.errors import AssemblyError, quote
+from vipmaster.octo.errors import AssemblyError
 from vipmaster.octo.limits import MAX_MACRO_CALLS, MAX_MACRO_TOKENS, MAX_NESTING
 from vipmaster.octo.stream import TokenStream
 from vipmaster.octo.tokens import Expansion, Token
+from vipmaster.support.phrases import quote
 
 
 class _Macro:

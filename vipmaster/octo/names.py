@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping
 from itertools import chain
 from typing import NamedTuple
 
-from vipmaster.octo.errors import AssemblyError, quote, suggestion
+from vipmaster.octo.errors import AssemblyError
 from vipmaster.octo.tokens import Token
+from vipmaster.support.phrases import quote, suggestion
 
 ASSIGNMENTS = (":=", "+=", "-=", "=-", "|=", "&=", "^=", ">>=", "<<=")
 COMPARISONS = ("==", "!=", "<", ">", "<=", ">=", "key", "-key")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from vipmaster.octo.arithmetic import to_int32
 from vipmaster.octo.calc import Calculator
-from vipmaster.octo.errors import AssemblyError, quote
+from vipmaster.octo.errors import AssemblyError
 from vipmaster.octo.image import Image
 from vipmaster.octo.macros import Macros
 from vipmaster.octo.names import Names, Reference, is_reserved
@@ -13,6 +13,7 @@ from vipmaster.octo.source import Source
 from vipmaster.octo.source_map import Monitor
 from vipmaster.octo.stream import TokenStream
 from vipmaster.octo.tokens import Token
+from vipmaster.support.phrases import quote
 from vipmaster.vip.model import Model
 
 

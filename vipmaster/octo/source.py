@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vipmaster.octo.limits import MAX_SOURCE
-from vipmaster.vip.files import decode_text, read_limited
+from vipmaster.support.files import decode_text, read_limited
 
 
 class Source(NamedTuple):

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from itertools import chain
 
-from vipmaster.octo.errors import AssemblyError, either, quote, suggestion
+from vipmaster.octo.errors import AssemblyError
 from vipmaster.octo.lexer import end_of, scan
 from vipmaster.octo.source import Source
 from vipmaster.octo.tokens import Token
+from vipmaster.support.phrases import either, quote, suggestion
 
 
 class TokenStream:

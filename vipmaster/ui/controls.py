@@ -7,9 +7,9 @@ from pathlib import Path
 from vipmaster.game import saves
 from vipmaster.game.board import ERASE_KEY
 from vipmaster.game.cartridge import FIVE_DIGITS, FOUR_DIGITS, Cartridge
+from vipmaster.support.text import explain, printable
 from vipmaster.ui.pace import PACES
 from vipmaster.ui.session import Session
-from vipmaster.vip.files import explain, printable
 
 # More presses than a whole game takes are a key stuck on repeat, and are dropped.
 LONGEST_QUEUE = 64

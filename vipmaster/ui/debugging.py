@@ -7,7 +7,7 @@ from vipmaster.debugger import CommandError, Debugger
 from vipmaster.debugger.hands import Hands
 from vipmaster.game.game import Game
 from vipmaster.solver import Solver
-from vipmaster.vip.files import explain
+from vipmaster.support.text import explain
 from vipmaster.vip.typist import Typist
 
 SolverSwitch = Callable[[bool], None]

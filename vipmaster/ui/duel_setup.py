@@ -7,8 +7,8 @@ from vipmaster.game.cartridge import Cartridge
 from vipmaster.game.duel import Terms
 from vipmaster.game.layout import MAX_TRIES, ROW_COUNTS
 from vipmaster.solver import Rules, strategy_names
+from vipmaster.support.text import explain, printable
 from vipmaster.ui.session import Session
-from vipmaster.vip.files import explain, printable
 
 
 class DuelSetup:

@@ -3,10 +3,10 @@
 from datetime import datetime
 from pathlib import Path
 
+from vipmaster.support.text import explain, printable
 from vipmaster.ui.controls import Controls
 from vipmaster.ui.folders import saves_folder, user_path
 from vipmaster.ui.line_editor import LineEditor
-from vipmaster.vip.files import explain, printable
 
 
 class FilePrompt:

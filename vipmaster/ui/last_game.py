@@ -6,9 +6,9 @@ from contextlib import contextmanager
 
 from vipmaster.game import saves
 from vipmaster.game.table import Table
+from vipmaster.support.text import explain
 from vipmaster.ui.folders import last_game_file
 from vipmaster.ui.session import Session
-from vipmaster.vip.files import explain
 
 
 @contextmanager

@@ -5,9 +5,9 @@ from collections import deque
 
 from vipmaster.debugger import CommandError, Reason, Stop
 from vipmaster.debugger.stops import Goal
+from vipmaster.support.text import printable
 from vipmaster.ui.debugging import attach
 from vipmaster.ui.session import Session
-from vipmaster.vip.files import printable
 
 TRANSCRIPT_LINES = 500
 # How long a search of the past may hold up each frame of the window.

@@ -7,9 +7,9 @@ from contextlib import contextmanager, suppress
 
 from vipmaster.game.game import Game
 from vipmaster.solver import Solver, Turn
+from vipmaster.support.text import explain
 from vipmaster.ui.folders import config_folder, user_path
 from vipmaster.ui.settings import Logging
-from vipmaster.vip.files import explain
 
 log = logging.getLogger("vipmaster")
 

@@ -10,6 +10,7 @@ from vipmaster.game.game import Game
 from vipmaster.game.record import Record
 from vipmaster.game.table import Table
 from vipmaster.solver import Solver, StrategyError
+from vipmaster.support.text import explain
 from vipmaster.ui.fingers import Fingers
 from vipmaster.ui.hint import Hint
 from vipmaster.ui.logs import log_candidates, log_game
@@ -19,7 +20,6 @@ from vipmaster.ui.settings import Settings
 from vipmaster.ui.texts import Texts
 from vipmaster.ui.thinker import Thinker, Turns
 from vipmaster.vip import FRAME_RATE, Fault
-from vipmaster.vip.files import explain
 
 FALLBACK_STRATEGY = "knuth"
 

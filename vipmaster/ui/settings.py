@@ -7,10 +7,10 @@ from typing import Any
 
 from vipmaster.game.cartridge import check_playable
 from vipmaster.solver import Rules
+from vipmaster.support.text import explain
 from vipmaster.ui.bindings import Bindings, check_keys
 from vipmaster.ui.folders import BUNDLED, settings_file
 from vipmaster.ui.tomlfile import read_toml, unknown_name
-from vipmaster.vip.files import explain
 
 DEFAULTS_FILE = BUNDLED / "settings.toml"
 LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR")

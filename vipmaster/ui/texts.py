@@ -2,9 +2,9 @@
 
 import re
 
+from vipmaster.support.text import explain, printable
 from vipmaster.ui.folders import BUNDLED, config_folder, user_path
 from vipmaster.ui.tomlfile import read_toml, unknown_name
-from vipmaster.vip.files import explain, printable
 
 CATALOGUE = BUNDLED / "texts.toml"
 LONGEST = 600

@@ -1,12 +1,12 @@
 """Reading the TOML files that users edit: settings, skins and texts."""
 
-import difflib
 import tomllib
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from vipmaster.vip.files import MIB, decode_text, read_limited
+from vipmaster.support.files import MIB, decode_text, read_limited
+from vipmaster.support.phrases import quote, suggestion
 
 VERSION = 1
 
@@ -36,6 +36,6 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 def unknown_name(name: str, known: Collection[str], kind: str = "key") -> str:
     """Says that there is no such name, and which may have been meant."""
-    in_a_section = [other for other in known if other.endswith(f".{name}")]
-    close = in_a_section or difflib.get_close_matches(name, known, 1)
-    return f"unknown {kind} {name!r}" + (f" (did you mean {close[0]!r}?)" if close else "")
+    meant = next((other for other in known if other.endswith(f".{name}")), None)
+    advice = f" (did you mean {meant!r}?)" if meant else suggestion(name, known, form=" ({})")
+    return f"unknown {kind} {quote(name)}{advice}"

@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from vipmaster.vip.files import MIB, decode_text, read_limited
+from vipmaster.support.files import MIB, decode_text, read_limited
 from vipmaster.vip.hextext import Chunk, HexError, read_bare_hex, significant_lines
 from vipmaster.vip.intelhex import read_intel_hex
 from vipmaster.vip.listing import read_listing

@@ -7,8 +7,8 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from vipmaster.support.files import MIB, decode_text, read_limited, write_atomically
 from vipmaster.vip.board import Board, Phase
-from vipmaster.vip.files import MIB, decode_text, read_limited, write_atomically
 from vipmaster.vip.memory import RAM_SIZE
 from vipmaster.vip.model import MODELS, ONE_PAGE, Model
 from vipmaster.vip.rom import Rom

@@ -7,7 +7,7 @@ from vipmaster.debugger.core import Core
 from vipmaster.debugger.errors import CommandError
 from vipmaster.debugger.symbols import Line
 from vipmaster.debugger.variables import check_address
-from vipmaster.octo.errors import quote
+from vipmaster.support.phrases import quote
 from vipmaster.vip.memory import PROGRAM_START, RAM_SIZE
 
 _FILE_AND_LINE = re.compile(r"([^?]*?)\s*:\s*([0-9]{1,9})")

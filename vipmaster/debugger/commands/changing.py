@@ -8,7 +8,7 @@ from vipmaster.debugger.commands import arguments
 from vipmaster.debugger.core import Core
 from vipmaster.debugger.errors import CommandError
 from vipmaster.debugger.verdicts import number_text
-from vipmaster.octo.errors import quote
+from vipmaster.support.phrases import quote
 
 _ASSIGNMENT = re.compile(r"(?:var(?:iable)?\s+(?![:=]))?(.+?)(?::=|(?<![=!<>])=(?!=))(.*)")
 _WITHOUT_A_SIGN = re.compile(r"(\S+) +([^=]+)")

@@ -10,10 +10,10 @@ from vipmaster.debugger.profile import profile as replay_for_profile
 from vipmaster.debugger.symbols import Line, file_name
 from vipmaster.debugger.variables import here
 from vipmaster.debugger.verdicts import number_text
-from vipmaster.octo.errors import quote
+from vipmaster.support.phrases import quote
+from vipmaster.support.text import printable
 from vipmaster.vip import Phase
 from vipmaster.vip.display import screen_text
-from vipmaster.vip.files import printable
 from vipmaster.vip.memory import RAM_SIZE
 
 _PAGE = 11  # lines or instructions

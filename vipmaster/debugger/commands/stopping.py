@@ -10,7 +10,7 @@ from vipmaster.debugger.expressions import Expression, parse
 from vipmaster.debugger.points import Breakpoint, Point, Trigger, Watchpoint
 from vipmaster.debugger.variables import check_address
 from vipmaster.debugger.verdicts import reading_text
-from vipmaster.octo.errors import quote
+from vipmaster.support.phrases import quote
 from vipmaster.vip.memory import PAGE_SIZE
 
 _WATCH_SUFFIX = re.compile(r"([0-9]{0,9})(|r|w|rw)")

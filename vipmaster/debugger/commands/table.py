@@ -7,7 +7,7 @@ from typing import NamedTuple
 from vipmaster.debugger.commands import changing, looking, moving, stopping
 from vipmaster.debugger.core import Core
 from vipmaster.debugger.errors import CommandError, unknown
-from vipmaster.octo.errors import either, quote
+from vipmaster.support.phrases import either, quote
 
 Handler = Callable[[Core, str], str | None]
 

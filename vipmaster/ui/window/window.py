@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pygame
 
+from vipmaster.support.text import explain, printable
 from vipmaster.ui import wording
 from vipmaster.ui.controls import Controls
 from vipmaster.ui.opening import Opening
@@ -23,7 +24,6 @@ from vipmaster.ui.window.dialogs.start import Start
 from vipmaster.ui.window.dialogs.summary import Summary
 from vipmaster.ui.window.play_view import PlayView
 from vipmaster.ui.window.toolbar import Toolbar
-from vipmaster.vip.files import explain, printable
 
 # Holding one of these keys repeats it. Any other control acts once a press.
 _REPEATING = ("debug_", "next_", "previous_")

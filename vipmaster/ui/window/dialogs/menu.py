@@ -1,9 +1,9 @@
 """The menu."""
 
+from vipmaster.support.text import printable
 from vipmaster.ui import wording
 from vipmaster.ui.window.dialogs.base import Dialog
 from vipmaster.ui.window.geometry import Box
-from vipmaster.vip.files import printable
 
 _ENTRIES = ("new_game", "duel", "save", "load", "skin", "help", "quit")
 

@@ -3,7 +3,6 @@
 import codecs
 import os
 import stat
-from contextlib import suppress
 from pathlib import Path
 
 MIB = 1024 * 1024
@@ -89,25 +88,3 @@ def _replace(target: Path, data: bytes) -> None:
     except BaseException:
         draft.unlink(missing_ok=True)
         raise
-
-
-def printable(text: str) -> str:
-    """`text` with its control characters spelt out, so that no file can steer a terminal."""
-    with suppress(UnicodeError):  # In an ASCII locale, a name's accents come as escaped bytes.
-        text = text.encode(errors="surrogateescape").decode()
-    return "".join(
-        char if char.isprintable() or char in "\n\t\xa0" else ascii(char)[1:-1] for char in text
-    )
-
-
-def one_line(text: str) -> str:
-    """Safe to show, even where a file's name has a line break in it."""
-    return printable(text).replace("\n", "\\n")
-
-
-def explain(error: Exception) -> str:
-    """The error as a message for a person: no errno, and safe to show."""
-    if isinstance(error, OSError) and error.strerror:
-        place = f"{error.filename}: " if error.filename else ""
-        return one_line(f"{place}{error.strerror.lower()}")
-    return printable(str(error))

@@ -4,7 +4,8 @@ import os
 
 import pytest
 
-from vipmaster.vip.files import decode_text, explain, printable, read_limited, write_atomically
+from vipmaster.support.files import decode_text, read_limited, write_atomically
+from vipmaster.support.text import explain, printable
 
 TEXT = "name = 'Zoë'\nnext\n"
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from vipmaster.octo import AssemblyError, Source, assemble, format_listing, read_source
-from vipmaster.octo.names import KEYWORDS
+from vipmaster.octo.assembly.names import KEYWORDS
 
 CLEAN = '# café\n:stringmode s "a b" { :byte CHAR }\n: main\n  v0 := 1\n  s "b a"\n'
 

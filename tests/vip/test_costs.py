@@ -2,7 +2,7 @@ import pytest
 
 from tests.vip.programs import fault_of
 from vipmaster.vip import Vip
-from vipmaster.vip.costs import cost_of
+from vipmaster.vip.chip8.costs import cost_of
 
 
 @pytest.mark.parametrize(

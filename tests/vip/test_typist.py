@@ -1,5 +1,5 @@
 from vipmaster.vip import Vip
-from vipmaster.vip.typist import Typist
+from vipmaster.vip.input.keypad_driver import Typist
 
 THREE_KEYS_THEN_HALT = bytes.fromhex("F00A F10A F20A 1206")
 

@@ -8,11 +8,11 @@ from pathlib import Path
 from vipmaster.cli.options import add_display
 from vipmaster.cli.output import check_destination, write_output
 from vipmaster.octo import assemble, format_listing, read_source
-from vipmaster.octo.assembler import check_define
-from vipmaster.octo.calc import parse_real
+from vipmaster.octo.assembly.assembler import check_define
+from vipmaster.octo.assembly.calc import parse_real
 from vipmaster.support.text import printable
+from vipmaster.vip.formats.programs import TWO_PAGE_SUFFIX
 from vipmaster.vip.model import TWO_PAGE
-from vipmaster.vip.programs import TWO_PAGE_SUFFIX
 from vipmaster.vip.rom import Rom
 
 

@@ -9,7 +9,7 @@ from vipmaster.octo import disassemble
 from vipmaster.octo.limits import MAX_ROM
 from vipmaster.support.files import read_limited
 from vipmaster.vip import read_program
-from vipmaster.vip.programs import BINARY_SUFFIXES, named_for_display
+from vipmaster.vip.formats.programs import BINARY_SUFFIXES, named_for_display
 
 _TEXT_SUFFIXES = (".hex", ".ihx", ".txt")
 

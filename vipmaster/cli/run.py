@@ -9,7 +9,7 @@ from typing import Any
 from vipmaster.cli import options
 from vipmaster.cli.output import check_destination, write_output
 from vipmaster.vip import Fault, KeyEvent, Phase, Vip, parse_keys
-from vipmaster.vip.display import screen_png, screen_text
+from vipmaster.vip.formats.pictures import screen_png, screen_text
 from vipmaster.vip.machine import Observer
 
 

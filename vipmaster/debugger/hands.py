@@ -2,7 +2,7 @@
 
 from vipmaster.debugger.errors import CommandError
 from vipmaster.vip import Vip
-from vipmaster.vip.typist import Typist
+from vipmaster.vip.input.keypad_driver import Typist
 
 
 class Hands:

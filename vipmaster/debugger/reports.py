@@ -9,7 +9,7 @@ from vipmaster.debugger.stops import Reason, Stop
 from vipmaster.debugger.symbols import Line
 from vipmaster.debugger.variables import here
 from vipmaster.vip import FRAME_RATE, Phase
-from vipmaster.vip.display import pixel_text
+from vipmaster.vip.formats.pictures import pixel_text
 
 _ARROW, _NO_ARROW = "=>", "  "
 _BYTES_A_ROW = 16

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from vipmaster.debugger.hands import Hands
 from vipmaster.debugger.history import History
 from vipmaster.vip import Phase, Snapshot, Vip
-from vipmaster.vip.typist import HOLD_FRAMES, Typist
+from vipmaster.vip.input.keypad_driver import HOLD_FRAMES, Typist
 
 _KEY_TEST = re.compile(rb"[\xE0-\xEF][\x9E\xA1]")  # EX9E and EXA1
 

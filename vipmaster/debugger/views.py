@@ -12,11 +12,11 @@ from vipmaster.debugger.symbols import Line, Place
 from vipmaster.debugger.variables import CDP1802, CHIP8, Variable, here
 from vipmaster.debugger.verdicts import number_text
 from vipmaster.octo import Monitor, format_opcode
-from vipmaster.octo.routines import trace_routine
+from vipmaster.octo.disassembly.routines import trace_routine
 from vipmaster.support.text import printable
 from vipmaster.vip import Phase
 from vipmaster.vip.cdp1802 import CYCLES
-from vipmaster.vip.costs import Cost, cost_of
+from vipmaster.vip.chip8.costs import Cost, cost_of
 from vipmaster.vip.memory import RAM_SIZE
 from vipmaster.vip.mnemonics import decode_1802
 

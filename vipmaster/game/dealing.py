@@ -4,7 +4,7 @@ import random
 
 from vipmaster.game.cartridge import Cartridge
 from vipmaster.vip import Vip
-from vipmaster.vip.generator import BYTE_SHIFT, INCREMENT, MULTIPLIER
+from vipmaster.vip.rng import BYTE_SHIFT, INCREMENT, MULTIPLIER
 
 SEEDS = 2**32  # Fresh seeds stay short enough to copy, and exact in any JSON reader.
 

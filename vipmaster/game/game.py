@@ -9,7 +9,7 @@ from vipmaster.game.board import ERASE_KEY, Board, key_toward, read_board, read_
 from vipmaster.game.cartridge import Cartridge
 from vipmaster.game.dealing import power_on
 from vipmaster.solver import Turn
-from vipmaster.vip.typist import Typist
+from vipmaster.vip.input.keypad_driver import Typist
 
 Adviser = Callable[[tuple[Turn, ...]], str | None]
 """Gives the guess for the turns read off the screen, or None while it is still thinking."""

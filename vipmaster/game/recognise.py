@@ -4,7 +4,7 @@ from vipmaster.game.board import Board, read_board
 from vipmaster.game.layout import ROW_COUNTS
 from vipmaster.solver import Rules
 from vipmaster.vip import Fault, Vip
-from vipmaster.vip.typist import Typist
+from vipmaster.vip.input.keypad_driver import Typist
 
 PATIENCE = 180  # Frames. The largest board takes about 70 to draw.
 

@@ -17,10 +17,10 @@ from vipmaster.solver import Rules
 from vipmaster.support.files import MIB, decode_text, read_limited, write_atomically
 from vipmaster.support.text import printable
 from vipmaster.vip import Snapshot, format_keys, parse_keys
-from vipmaster.vip.display import screen_text
+from vipmaster.vip.formats.pictures import screen_text
+from vipmaster.vip.input.keypad_driver import HOLD_FRAMES, Typist
 from vipmaster.vip.model import WIDTH
 from vipmaster.vip.rom import Rom
-from vipmaster.vip.typist import HOLD_FRAMES, Typist
 
 FORMAT = "vipmaster-save"
 VERSION = 2

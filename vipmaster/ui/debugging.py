@@ -8,7 +8,7 @@ from vipmaster.debugger.hands import Hands
 from vipmaster.game.game import Game
 from vipmaster.solver import Solver
 from vipmaster.support.text import explain
-from vipmaster.vip.typist import Typist
+from vipmaster.vip.input.keypad_driver import Typist
 
 SolverSwitch = Callable[[bool], None]
 """Sets or clears the game's adviser. It may refuse with a ValueError."""

@@ -4,11 +4,11 @@ from contextlib import suppress
 from itertools import chain
 from typing import Any, NamedTuple
 
-from vipmaster.vip.board import Board, Phase
-from vipmaster.vip.engine import advance
+from vipmaster.vip.chip8.engine import advance
 from vipmaster.vip.faults import Fault
 from vipmaster.vip.memory import RAM_SIZE
-from vipmaster.vip.snapshot import Snapshot, reinstate
+from vipmaster.vip.snapshot import Snapshot, restore_state
+from vipmaster.vip.state import MachineState, Phase
 
 _OPCODE_BYTES = {Phase.CHIP8: 2, Phase.ROUTINE: 1}
 
@@ -42,12 +42,12 @@ def _addresses(where: int | slice) -> range:
 def next_accesses(snapshot: Snapshot) -> Accesses:
     """What the step after the snapshot touches. A step that faults touches nothing."""
     ram = _WatchedRam()
-    board = Board(ram, snapshot.model)
-    reinstate(board, snapshot)
+    state = MachineState(ram, snapshot.model)
+    restore_state(state, snapshot)
     ram.writes.clear()
     with suppress(Fault):
-        advance(board, board.clock.cycles + 1)
-    if board.clock.cycles == snapshot.cycles:
+        advance(state, state.clock.cycles + 1)
+    if state.clock.cycles == snapshot.cycles:
         return Accesses(frozenset(), frozenset())
     fetch = _OPCODE_BYTES.get(snapshot.phase, 0)
     return Accesses(frozenset(chain(*ram.reads[fetch:])), frozenset(chain(*ram.writes)))

@@ -4,18 +4,18 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from operator import index
 from typing import TYPE_CHECKING
 
-from vipmaster.vip import routine
 from vipmaster.vip.accesses import Accesses, next_accesses
-from vipmaster.vip.board import Board, Phase
 from vipmaster.vip.cdp1802 import Cdp1802
+from vipmaster.vip.chip8 import routine
+from vipmaster.vip.chip8.engine import advance, next_address
 from vipmaster.vip.clock import FRAME
-from vipmaster.vip.engine import advance, next_address
 from vipmaster.vip.faults import Fault
-from vipmaster.vip.keys import KeyEvent
+from vipmaster.vip.input.scripts import KeyEvent
 from vipmaster.vip.memory import RAM_SIZE
 from vipmaster.vip.model import WIDTH, Model
 from vipmaster.vip.rom import Rom
-from vipmaster.vip.snapshot import MAX_DEALT, Snapshot, capture, reinstate
+from vipmaster.vip.snapshot import MAX_DEALT, Snapshot, capture, restore_state
+from vipmaster.vip.state import MachineState, Phase
 
 if TYPE_CHECKING:
     import numpy as np
@@ -42,8 +42,8 @@ class Vip:
         ram = bytearray(RAM_SIZE)
         ram[rom.origin : rom.origin + len(rom)] = rom
         self.key_log: list[KeyEvent] = []
-        self._board = Board(ram, rom.model, index(seed) % 2**64, bytes(list(dealt)))
-        self._board.pc = rom.entry
+        self._state = MachineState(ram, rom.model, index(seed) % 2**64, bytes(list(dealt)))
+        self._state.pc = rom.entry
         self._v = self._view_registers()  # While a view exists, RAM cannot change size.
 
     def __repr__(self) -> str:
@@ -52,7 +52,7 @@ class Vip:
     @property
     def model(self) -> Model:
         """The memory map, the display's size and the costs."""
-        return self._board.model
+        return self._state.model
 
     # Running
 
@@ -60,7 +60,7 @@ class Vip:
         self, count: int, *, stop_at: Collection[int] = (), observer: Observer | None = None
     ) -> int | None:
         """`run_to_cycle`, to the start of the frame `count` after this one."""
-        until = self._board.clock.due + FRAME * (index(count) - 1)
+        until = self._state.clock.due + FRAME * (index(count) - 1)
         return self.run_to_cycle(until, stop_at=stop_at, observer=observer)
 
     def run_to_cycle(
@@ -71,17 +71,17 @@ class Vip:
         The run stops on arriving at a CHIP-8 or 1802 instruction whose address is in `stop_at`.
         `observer` is called before every instruction, and stops the run by returning True.
         """
-        board, clock, cycle = self._board, self._board.clock, index(cycle)
+        state, clock, cycle = self._state, self._state.clock, index(cycle)
         try:
             while clock.cycles < cycle:
-                if observer is None or next_address(board) is None:
-                    advance(board, cycle, stop_at)
+                if observer is None or next_address(state) is None:
+                    advance(state, cycle, stop_at)
                 elif observer(self):
-                    return next_address(board)
+                    return next_address(state)
                 else:
-                    advance(board, clock.cycles + 1)
-                if stop_at and next_address(board) in stop_at:
-                    return next_address(board)
+                    advance(state, clock.cycles + 1)
+                if stop_at and next_address(state) in stop_at:
+                    return next_address(state)
         except Fault as fault:
             raise Fault(
                 fault.address, fault.opcode, fault.cause + self.rom.fault_advice()
@@ -90,30 +90,30 @@ class Vip:
 
     def step(self) -> None:
         """Run to the next pause point."""
-        self.run_to_cycle(self._board.clock.cycles + 1)
+        self.run_to_cycle(self._state.clock.cycles + 1)
 
     @property
     def cycles(self) -> int:
         """Machine cycles so far. It grows with every step, so it names a moment."""
-        return self._board.clock.cycles
+        return self._state.clock.cycles
 
     @property
     def frame(self) -> int:
-        return self._board.clock.frame
+        return self._state.clock.frame
 
     @property
     def instructions(self) -> int:
         """CHIP-8 instructions started so far."""
-        return self._board.instructions
+        return self._state.instructions
 
     @property
     def phase(self) -> Phase:
-        return self._board.phase
+        return self._state.phase
 
     @property
     def next_address(self) -> int | None:
         """Where the CHIP-8 or 1802 instruction about to start is; None inside FX0A."""
-        return next_address(self._board)
+        return next_address(self._state)
 
     def next_accesses(self) -> Accesses:
         """The bytes of RAM that the next step will read and write."""
@@ -128,30 +128,30 @@ class Vip:
         self._move_key(key, down=False)
 
     def _move_key(self, key: int, down: bool) -> None:
-        board, key = self._board, _checked("a key", key, 0xF)
-        if board.keys >> key & 1 != down:
-            board.keys ^= 1 << key
-            self.key_log.append(KeyEvent(board.clock.frame, key, down, board.clock.cycles))
+        state, key = self._state, _checked("a key", key, 0xF)
+        if state.keys >> key & 1 != down:
+            state.keys ^= 1 << key
+            self.key_log.append(KeyEvent(state.clock.frame, key, down, state.clock.cycles))
 
     @property
     def keys_down(self) -> frozenset[int]:
-        keys = self._board.keys
+        keys = self._state.keys
         return frozenset(key for key in range(keys.bit_length()) if keys >> key & 1)
 
     @property
     def waiting_for_key(self) -> bool:
         """FX0A is scanning and no key is down, so a press now would be taken."""
-        return not self._board.keys and self._board.phase is Phase.SCAN
+        return not self._state.keys and self._state.phase is Phase.SCAN
 
     @property
     def buzzing(self) -> bool:
-        return self._board.clock.q
+        return self._state.clock.q
 
     def display(self) -> bytes:
         """The pixels on show: 8 bytes a row, with bit 7 leftmost."""
-        board = self._board
-        page = board.cpu.r[routine.PAGE] >> 8 if self._in_routine else board.page
-        return board.memory.read(page << 8, board.model.display_bytes)
+        state = self._state
+        page = state.cpu.r[routine.PAGE] >> 8 if self._in_routine else state.page
+        return state.memory.read(page << 8, state.model.display_bytes)
 
     def screen(self) -> "NDArray[np.bool_]":
         """The pixels, indexed by row and then column."""
@@ -165,16 +165,16 @@ class Vip:
     @property
     def memory(self) -> bytearray:
         """The 4 KiB of RAM itself."""
-        return self._board.memory.ram
+        return self._state.memory.ram
 
     def read(self, address: int, count: int = 1) -> bytes:
         """Bytes as the program would read them, mirrors and font included."""
         address = _checked("an address", address, 0xFFFF)
-        return self._board.memory.read(address, _checked("a count", count, 0x10000))
+        return self._state.memory.read(address, _checked("a count", count, 0x10000))
 
     def write(self, address: int, data: Iterable[int]) -> None:
         """Store bytes as the program would: those that fall on the monitor ROM are lost."""
-        self._board.memory.write(_checked("an address", address, 0xFFFF), bytes(list(data)))
+        self._state.memory.write(_checked("an address", address, 0xFFFF), bytes(list(data)))
 
     @property
     def v(self) -> memoryview:
@@ -187,46 +187,46 @@ class Vip:
     @property
     def cpu(self) -> Cdp1802:
         """The 1802's registers. They are live while `phase` is ROUTINE."""
-        return self._board.cpu
+        return self._state.cpu
 
     @property
     def pc(self) -> int:
         """The next instruction, or the FX0A or 0NNN under way, which setting this abandons."""
-        return self._board.pc
+        return self._state.pc
 
     @pc.setter
     def pc(self, address: int) -> None:
         address = _checked("pc", address, 0xFFFF)
         if self._in_routine:
-            routine.leave(self._board)
-        self._board.pc, self._board.phase = address, Phase.CHIP8
+            routine.leave(self._state)
+        self._state.pc, self._state.phase = address, Phase.CHIP8
 
     @property
     def i(self) -> int:
-        return self.cpu.r[routine.INDEX] if self._in_routine else self._board.i
+        return self.cpu.r[routine.INDEX] if self._in_routine else self._state.i
 
     @i.setter
     def i(self, address: int) -> None:
-        self._board.i = self.cpu.r[routine.INDEX] = _checked("i", address, 0xFFFF)
+        self._state.i = self.cpu.r[routine.INDEX] = _checked("i", address, 0xFFFF)
 
     @property
     def sp(self) -> int:
         """The CHIP-8 stack pointer. A routine works on a copy in R2, taken back as it returns."""
-        return self._board.sp
+        return self._state.sp
 
     @sp.setter
     def sp(self, address: int) -> None:
-        self._board.sp = self.cpu.r[routine.SP] = _checked("sp", address, 0xFFFF)
+        self._state.sp = self.cpu.r[routine.SP] = _checked("sp", address, 0xFFFF)
 
     @property
     def stack(self) -> list[int]:
         """The return addresses, oldest first."""
         slots = range(self.model.stack_top - 2, self.sp - 1, -2)
-        return list(map(self._board.memory.word, slots))
+        return list(map(self._state.memory.word, slots))
 
     @property
     def delay(self) -> int:
-        return self.cpu.r[routine.TIMERS] >> 8 if self._in_routine else self._board.clock.delay
+        return self.cpu.r[routine.TIMERS] >> 8 if self._in_routine else self._state.clock.delay
 
     @delay.setter
     def delay(self, frames: int) -> None:
@@ -234,29 +234,29 @@ class Vip:
 
     @property
     def sound(self) -> int:
-        return self.cpu.r[routine.TIMERS] & 0xFF if self._in_routine else self._board.clock.sound
+        return self.cpu.r[routine.TIMERS] & 0xFF if self._in_routine else self._state.clock.sound
 
     @sound.setter
     def sound(self, frames: int) -> None:
         self._set_timers(self.delay, _checked("sound", frames, 0xFF))
 
     def _set_timers(self, delay: int, sound: int) -> None:
-        self._board.clock.delay, self._board.clock.sound = delay, sound
+        self._state.clock.delay, self._state.clock.sound = delay, sound
         self.cpu.r[routine.TIMERS] = delay << 8 | sound
 
     @property
     def _in_routine(self) -> bool:
-        return self._board.phase is Phase.ROUTINE
+        return self._state.phase is Phase.ROUTINE
 
     # Snapshots
 
     def snapshot(self) -> Snapshot:
-        return capture(self._board, self.rom)
+        return capture(self._state, self.rom)
 
     def restore(self, snapshot: Snapshot) -> None:
         """Become the machine that the snapshot was taken from. `key_log` is left alone."""
         model = self.model
-        reinstate(self._board, snapshot)
+        restore_state(self._state, snapshot)
         if snapshot.rom is not self.rom or snapshot.model is not model:
             self.rom, self._v = Rom(snapshot.rom, snapshot.model), self._view_registers()
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from vipmaster.support.files import MIB, decode_text, read_limited, write_atomically
-from vipmaster.vip.board import Board, Phase
 from vipmaster.vip.memory import RAM_SIZE
 from vipmaster.vip.model import MODELS, ONE_PAGE, Model
 from vipmaster.vip.rom import Rom
+from vipmaster.vip.state import MachineState, Phase
 
 FORMAT = "vipmaster-snapshot"
 VERSION = 2
@@ -165,28 +165,28 @@ def _from_hex(value: Any) -> bytes | None:
         return None
 
 
-# Which part of the board each field is an attribute of. The rest need more than an assignment.
-_BOARD = Snapshot._fields[Snapshot._fields.index("phase") : Snapshot._fields.index("cycles")]
+# Which part of the state each field is an attribute of. The rest need more than an assignment.
+_STATE = Snapshot._fields[Snapshot._fields.index("phase") : Snapshot._fields.index("cycles")]
 _CLOCK = ("cycles", "delay", "sound", "q", "display_on")
 _CPU = ("d", "df", "p", "x", "t", "ie")
-_of_board, _of_clock, _of_cpu = attrgetter(*_BOARD), attrgetter(*_CLOCK), attrgetter(*_CPU)
+_of_state, _of_clock, _of_cpu = attrgetter(*_STATE), attrgetter(*_CLOCK), attrgetter(*_CPU)
 
 
-def capture(board: Board, rom: bytes) -> Snapshot:
-    ram, r = bytes(board.memory.ram), tuple(board.cpu.r)
+def capture(state: MachineState, rom: bytes) -> Snapshot:
+    ram, r = bytes(state.memory.ram), tuple(state.cpu.r)
     return Snapshot._make(
-        (rom, ram, *_of_board(board), *_of_clock(board.clock), r, *_of_cpu(board.cpu), board.model)
+        (rom, ram, *_of_state(state), *_of_clock(state.clock), r, *_of_cpu(state.cpu), state.model)
     )
 
 
-def reinstate(board: Board, snapshot: Snapshot) -> None:
+def restore_state(state: MachineState, snapshot: Snapshot) -> None:
     """In place, so that views of the RAM and of the 1802's registers stay good."""
-    if snapshot.model is not board.model:
-        board.change_model(snapshot.model)
-    for part, names in ((board, _BOARD), (board.clock, _CLOCK), (board.cpu, _CPU)):
+    if snapshot.model is not state.model:
+        state.change_model(snapshot.model)
+    for part, names in ((state, _STATE), (state.clock, _CLOCK), (state.cpu, _CPU)):
         for name in names:
             setattr(part, name, getattr(snapshot, name))
-    board.memory.ram[:] = snapshot.memory
-    board.cpu.r[:] = snapshot.r
-    board.clock.frame = snapshot.frame
-    board.clock.due = board.model.frame_start(snapshot.frame + 1)
+    state.memory.ram[:] = snapshot.memory
+    state.cpu.r[:] = snapshot.r
+    state.clock.frame = snapshot.frame
+    state.clock.due = state.model.frame_start(snapshot.frame + 1)

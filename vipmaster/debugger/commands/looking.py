@@ -13,7 +13,7 @@ from vipmaster.debugger.verdicts import number_text
 from vipmaster.support.phrases import quote
 from vipmaster.support.text import printable
 from vipmaster.vip import Phase
-from vipmaster.vip.display import screen_text
+from vipmaster.vip.formats.pictures import screen_text
 from vipmaster.vip.memory import RAM_SIZE
 
 _PAGE = 11  # lines or instructions

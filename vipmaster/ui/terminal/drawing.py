@@ -7,7 +7,7 @@ from vipmaster.game.record import Record
 from vipmaster.ui import wording
 from vipmaster.ui.session import Session
 from vipmaster.ui.texts import Texts
-from vipmaster.vip.display import screen_text
+from vipmaster.vip.formats.pictures import screen_text
 
 # Neither pixel lit, the upper, the lower, both.
 HALF_BLOCKS = " \N{UPPER HALF BLOCK}\N{LOWER HALF BLOCK}\N{FULL BLOCK}"

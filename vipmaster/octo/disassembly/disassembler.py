@@ -1,0 +1,133 @@
+"""Writes a ROM as Octo source.
+
+Every byte is written once and in order, as a statement or as a number. So a wrong guess about what
+is code can make the source harder to read, but cannot change what it assembles to.
+"""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+
+from vipmaster.octo.assembly.pragma import pragma_for
+from vipmaster.octo.disassembly.flow import Flow, Role, is_skip
+from vipmaster.octo.disassembly.opcodes import form_of, spell, spell_bytes
+from vipmaster.octo.disassembly.sprites import find_sprites
+from vipmaster.octo.limits import MAX_ROM
+from vipmaster.support.files import MIB
+from vipmaster.vip.formats.pictures import pixel_text
+from vipmaster.vip.mnemonics import decode_1802
+from vipmaster.vip.model import ONE_PAGE
+from vipmaster.vip.rom import Rom
+
+_BYTES_PER_LINE = 8
+_COMMENT_COLUMN = 28
+_WITHIN_A_ROUTINE = (Role.LOOP, Role.TARGET, Role.PATCHED)
+
+
+def disassemble(rom: bytes, *, display: str | None = None) -> str:
+    """Octo source, a statement a line, that assembles to exactly these bytes."""
+    rom = Rom.for_display(rom, display)
+    if not rom:
+        raise ValueError("the ROM is empty")
+    if len(rom) > MAX_ROM:
+        raise ValueError(f"the ROM is over the limit of {MAX_ROM // MIB} MiB")
+    return "".join(f"{line}\n" for line in _Writer(Flow(rom)).lines())
+
+
+class _Writer:
+    def __init__(self, flow: Flow) -> None:
+        self._flow = flow
+        self._end = len(flow.memory)
+        self._sprites = find_sprites(flow)
+        self._code = {address: step.code for address, step in flow.instructions.items()}
+        self._code |= flow.machine_code
+        self._roles = self._choose_roles()
+        self._names = {
+            address: f"{role.value}-{address:03X}" for address, role in self._roles.items()
+        } | {flow.origin: "main"}
+        self._stops = sorted({*self._code, *self._names, self._end})
+
+    def lines(self) -> Iterator[str]:
+        flow, address = self._flow, self._flow.origin
+        if flow.model is not ONE_PAGE:
+            yield from (pragma_for(flow.model), f":org 0x{flow.origin:03X}", "")
+        was_code = is_guarded = False
+        drawn_until, width = 0, 1
+        while address < self._end:
+            is_code = address in self._code
+            if address > flow.origin and (is_code != was_code or self._starts_section(address)):
+                yield ""
+            yield from self._labels(address)
+            if is_code:
+                yield self._instruction(address, is_guarded)
+                stop, drawn_until = address + len(self._code[address]), 0
+            else:
+                stop = self._stops[bisect_right(self._stops, address)]
+                if sprite := self._sprites.get(address):
+                    drawn_until, width = max(drawn_until, address + sprite.size), sprite.width
+                plain = min(max(drawn_until, address), stop)
+                yield from self._pictures(address, plain, width)
+                yield from self._numbers(plain, stop)
+            is_guarded = address in flow.instructions and is_skip(flow.instructions[address].opcode)
+            address, was_code = stop, is_code
+        if self._end in self._names:
+            yield from ("", *self._labels(self._end))
+
+    def _choose_roles(self) -> dict[int, Role]:
+        """One role for each address that something refers to and that a label can name."""
+        roles = {address: set(found) for address, found in self._flow.roles.items()}
+        for instruction in self._flow.instructions.values():
+            if instruction.sets_pointer:
+                roles.setdefault(instruction.target, set()).add(self._pointee(instruction.target))
+        return {
+            address: next(role for role in Role if role in found)
+            for address, found in roles.items()
+            if self._can_be_named(address)
+        }
+
+    def _pointee(self, address: int) -> Role:
+        if address in self._sprites:
+            return Role.SPRITE
+        return Role.PATCHED if any(self._flow.claimed[address : address + 1]) else Role.DATA
+
+    def _can_be_named(self, address: int) -> bool:
+        """A label goes between statements, and `:next` reaches one byte into one."""
+        if not self._flow.origin <= address <= self._end:
+            return False
+        is_data = address == self._end or not self._flow.claimed[address]
+        return is_data or address in self._code or address - 1 in self._code
+
+    def _starts_section(self, address: int) -> bool:
+        return address in self._roles and self._roles[address] not in _WITHIN_A_ROUTINE
+
+    def _labels(self, address: int) -> Iterator[str]:
+        if address in self._names:
+            yield f": {self._names[address]}"
+        if len(self._code.get(address, b"")) > 1 and address + 1 in self._names:
+            yield f":next {self._names[address + 1]}"
+
+    def _instruction(self, address: int, is_guarded: bool) -> str:
+        code = self._code[address]
+        if address in self._flow.machine_code:
+            return _line(spell_bytes(code), address, decode_1802(code, address)[0])
+        opcode, model = self._flow.instructions[address].opcode, self._flow.model
+        if form_of(opcode):
+            statement, remark = spell(code, self._names, {}, model), ""
+        elif is_skip(opcode):
+            statement, remark = spell_bytes(code), spell((opcode & 0xFFF0).to_bytes(2), {}, {})
+        else:
+            statement, remark = spell_bytes(code), "written as the program runs"
+        return _line(f"  {statement}" if is_guarded else statement, address, remark)
+
+    def _pictures(self, start: int, stop: int, width: int) -> Iterator[str]:
+        for address in range(start, stop, width):
+            row = self._flow.memory[address : min(address + width, stop)]
+            yield _line(spell_bytes(row), address, pixel_text(row))
+
+    def _numbers(self, start: int, stop: int) -> Iterator[str]:
+        for address in range(start, stop, _BYTES_PER_LINE):
+            row = self._flow.memory[address : min(address + _BYTES_PER_LINE, stop)]
+            yield _line(spell_bytes(row), address)
+
+
+def _line(statement: str, address: int, remark: str = "") -> str:
+    return f"  {statement:<{_COMMENT_COLUMN}}  # {address:03X}  {remark}".rstrip()

@@ -1,0 +1,89 @@
+"""FX0A: scan the keypad, beep, and hold until the key is up again.
+
+Each phase is a short loop on the VIP, and the machine can pause before any turn of it. Keys change
+only at a pause, so a phase takes all the turns that start before `until` in one go.
+"""
+
+from vipmaster.vip.clock import FRAME
+from vipmaster.vip.state import MachineState, Phase
+
+SETUP = 102
+TONE = 4  # frames
+
+
+def begin(state: MachineState) -> None:
+    state.pc -= 2
+    state.latch = 0
+    state.clock.spend(SETUP)
+    state.phase = Phase.SCAN
+
+
+def scan(state: MachineState, until: int) -> None:
+    """Try the keys in turn: 0, F, E ... 1, and round again."""
+    keys, latch = state.keys, state.latch
+    if keys >> latch & 1:
+        _restart_tone(state, 4)
+        state.phase = Phase.BEEP
+        return
+    turns = state.clock.turns_until(until, 16)
+    if keys:
+        # With the bits laid out twice, the highest one under the latch is the next key found.
+        next_found = ((keys << 16 | keys) & (1 << 16 + latch) - 1).bit_length() - 1
+        turns = min(turns, 16 + latch - next_found)
+    state.latch = (latch - turns) % 16
+    state.clock.spend(16 * turns)
+
+
+def beep(state: MachineState, until: int) -> None:
+    """Let the tone run out, which debounces the key."""
+    clock = state.clock
+    if clock.sound:
+        clock.spend(4 * clock.turns_until(_by_interrupt(state, clock.sound, until), 4))
+    else:
+        _restart_tone(state, 6)
+        state.phase = Phase.HOLD
+
+
+def hold(state: MachineState, until: int) -> None:
+    """Keep the tone going while the key is down. Once it is up and the tone is over, finish."""
+    if state.keys >> state.latch & 1:
+        _keep_sounding(state, until)
+    else:
+        _await_silence(state, until)
+
+
+def _keep_sounding(state: MachineState, until: int) -> None:
+    clock = state.clock
+    if clock.sound:
+        # Every turn sets ST again, so no interrupt finds it zero: just as if it were huge.
+        clock.sound = until
+        clock.spend(6 * (clock.turns_until(until, 6) - 1))
+    _restart_tone(state, 4)
+
+
+def _await_silence(state: MachineState, until: int) -> None:
+    clock = state.clock
+    if clock.q:
+        # Q drops at the first interrupt that finds ST zero.
+        clock.spend(6 * (clock.turns_until(_by_interrupt(state, clock.sound + 1, until), 6) - 1))
+    clock.spend(4)
+    if clock.q:
+        clock.spend(2)
+        return
+    state.memory.ram[state.model.v0 + (state.last_opcode >> 8 & 0xF)] = state.latch
+    clock.spend(20)
+    state.pc += 2
+    state.phase = Phase.CHIP8
+
+
+def _restart_tone(state: MachineState, lead: int) -> None:
+    state.clock.spend(lead)
+    state.clock.sound = TONE
+    state.clock.spend(2)
+
+
+def _by_interrupt(state: MachineState, count: int, until: int) -> int:
+    """`until`, or the start of the interrupt `count` from now if that is sooner."""
+    clock = state.clock
+    start = clock.due + FRAME * (count - 1)
+    return start if start < until and clock.display_on else until

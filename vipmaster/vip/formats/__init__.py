@@ -1,0 +1,1 @@
+"""Reads program files, and writes the display as text or a picture."""

@@ -10,12 +10,12 @@ import random
 import sys
 import time
 
+from vipmaster.app.debugging import attach
 from vipmaster.debugger import Debugger
 from vipmaster.game.cartridge import FOUR_DIGITS, Cartridge
 from vipmaster.game.game import Game
 from vipmaster.octo import assemble
 from vipmaster.solver import Solver
-from vipmaster.ui.debugging import attach
 from vipmaster.vip import FRAME_RATE, Vip
 
 MINUTE = 60 * FRAME_RATE

@@ -7,8 +7,8 @@ os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS
 import time
 
 from vipmaster.game.cartridge import FIVE_DIGITS, FOUR_DIGITS, Cartridge
+from vipmaster.game.exhaustive import play_out
 from vipmaster.game.game import Game
-from vipmaster.game.proof import play_out
 from vipmaster.solver import Solver
 from vipmaster.vip import FRAME_RATE
 

@@ -12,15 +12,15 @@ os.environ["SDL_VIDEODRIVER"] = "dummy"
 import pygame
 from PIL import Image
 
+from vipmaster.app.session import Session
+from vipmaster.app.start_options import StartOptions
+from vipmaster.config.settings import load_settings
+from vipmaster.config.skins import skin_files
+from vipmaster.config.texts import Texts
 from vipmaster.game.cartridge import FIVE_DIGITS, FOUR_DIGITS, Cartridge
 from vipmaster.game.duel import Terms
 from vipmaster.game.game import Game
-from vipmaster.game.table import Table
-from vipmaster.ui.opening import Opening
-from vipmaster.ui.session import Session
-from vipmaster.ui.settings import load_settings
-from vipmaster.ui.skins import skin_files
-from vipmaster.ui.texts import Texts
+from vipmaster.game.match import Match
 from vipmaster.ui.window.display import open_window
 from vipmaster.ui.window.window import Window
 
@@ -30,8 +30,10 @@ FRAME_SECONDS = 0.05
 
 def window_at(rules, secret, size=(1280, 720), **opening):
     pygame.display.set_mode(size)
-    table = Table(Game(Cartridge.for_rules(rules), 0, secret), "knuth")
-    return Window(Session(table, load_settings(), Texts(), in_background=False), Opening(**opening))
+    table = Match(Game(Cartridge.for_rules(rules), 0, secret), "knuth")
+    return Window(
+        Session(table, load_settings(), Texts(), in_background=False), StartOptions(**opening)
+    )
 
 
 def wait(window, seconds):

@@ -5,7 +5,12 @@ from typing import NamedTuple
 import pytest
 from hypothesis import settings
 
+from tests.game.playing import match_with
+from vipmaster.app.session import Session
 from vipmaster.cli.main import main
+from vipmaster.config.folders import settings_file
+from vipmaster.config.settings import load_settings
+from vipmaster.config.texts import Texts
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -48,3 +53,27 @@ def public():
     if not folder:
         pytest.skip("VIPMASTER_PUBLIC does not name a folder of public programs")
     return Path(folder)
+
+
+@pytest.fixture
+def settings_from():
+    def load(text):
+        settings_file().write_text(text, encoding="utf-8")
+        return load_settings()
+
+    return load
+
+
+@pytest.fixture
+def new_session(settings_from):
+    """Starts a session, by default at a four-digit game whose secret is 3632."""
+    sessions = []
+
+    def new_session(table=None, settings="", in_background=False):
+        table = table or match_with("3632")
+        sessions.append(Session(table, settings_from(settings), Texts(), in_background))
+        return sessions[-1]
+
+    yield new_session
+    for session in sessions:
+        session.close()

@@ -9,16 +9,20 @@ import vipmaster
 
 PACKAGE = Path(vipmaster.__file__).parent
 MAY_IMPORT = {
+    "support": set(),
     "vip": set(),
     "solver": set(),
     "octo": {"vip"},
     "game": {"vip", "octo", "solver"},
     "debugger": {"vip", "octo"},
-    "ui": {"vip", "octo", "solver", "game", "debugger", "pygame"},
-    "cli": {"vip", "octo", "solver", "game", "debugger", "ui"},
+    "config": {"vip", "solver", "game"},
+    "app": {"vip", "octo", "solver", "game", "debugger", "config"},
+    "ui": {"vip", "octo", "solver", "game", "debugger", "config", "app", "pygame"},
+    "cli": {"vip", "octo", "solver", "game", "debugger", "config", "app", "ui"},
 }
 POSIX_ONLY = {"curses", "fcntl", "grp", "pty", "pwd", "readline", "resource", "termios", "tty"}
-BESIDE_THE_USER = {"time", "datetime", "logging", "rich", "prompt_toolkit"}
+CLOCKS_AND_LOGS = {"time", "datetime", "logging"}
+TERMINALS = {"rich", "prompt_toolkit"}
 
 
 def imported_by(layer):
@@ -37,10 +41,11 @@ def imported_by(layer):
 @pytest.mark.parametrize("layer", MAY_IMPORT)
 def test_imports_run_one_way(layer):
     imported = imported_by(layer)
-    assert layer in imported
-    assert imported & {*MAY_IMPORT, "pygame"} <= {layer, *MAY_IMPORT[layer]}
+    assert imported
+    assert imported & {*MAY_IMPORT, "pygame"} <= {layer, "support", *MAY_IMPORT[layer]}
     assert not imported & POSIX_ONLY
-    assert layer in ("ui", "cli") or not imported & BESIDE_THE_USER
+    assert layer in ("app", "ui", "cli") or not imported & CLOCKS_AND_LOGS
+    assert layer in ("ui", "cli") or not imported & TERMINALS
 
 
 def test_commands_with_no_window_never_load_pygame():

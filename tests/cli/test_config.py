@@ -1,7 +1,7 @@
-from vipmaster.ui.folders import settings_file
-from vipmaster.ui.settings import DEFAULTS_FILE
-from vipmaster.ui.skins import load_skin
-from vipmaster.ui.texts import Texts
+from vipmaster.config.folders import settings_file
+from vipmaster.config.settings import DEFAULTS_FILE
+from vipmaster.config.skins import load_skin
+from vipmaster.config.texts import Texts
 
 
 def test_it_shows_the_path_and_writes_the_default_only_when_asked(cli):

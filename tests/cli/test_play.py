@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from vipmaster.ui.folders import saves_folder, settings_file
+from vipmaster.config.folders import saves_folder, settings_file
 
 SAVED_DUEL = Path(__file__).parents[1] / "game" / "save-1.json"
 

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from tests.game.playing import FOUR, cartridge_for
-from vipmaster.ui.folders import settings_file
+from vipmaster.config.folders import settings_file
 
 
 def result(cli, *words):

@@ -3,10 +3,10 @@
 import pytest
 
 from tests.debugger.programs import say, state
+from vipmaster.app.debugging import attach
 from vipmaster.debugger import CommandError, Reason
 from vipmaster.game.cartridge import FOUR_DIGITS, Cartridge
 from vipmaster.game.game import Game
-from vipmaster.ui.debugging import attach
 
 KNUTHS_EXAMPLE = ["1122", "1344", "3526", "1462", "3632"]
 

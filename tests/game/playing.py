@@ -4,7 +4,7 @@ from functools import cache
 
 from vipmaster.game.cartridge import Cartridge
 from vipmaster.game.game import Game
-from vipmaster.game.table import Table
+from vipmaster.game.match import Match
 from vipmaster.solver import Rules
 
 FOUR, FIVE = Rules(4, 6), Rules(5, 8)
@@ -22,8 +22,8 @@ def game_with(secret, keys="", rules=FOUR):
     return typed(Game(cartridge_for(rules), 0, secret), keys)
 
 
-def table_with(secret, keys="", rules=FOUR):
-    return Table(game_with(secret, keys, rules), "knuth")
+def match_with(secret, keys="", rules=FOUR):
+    return Match(game_with(secret, keys, rules), "knuth")
 
 
 def guesses_of(game):

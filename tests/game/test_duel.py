@@ -2,8 +2,8 @@ import pytest
 
 from tests.game.playing import FOUR, cartridge_for, typed
 from vipmaster.game.duel import Duel, Effort, Terms
+from vipmaster.game.match import Match
 from vipmaster.game.record import Record, ScoredGuess
-from vipmaster.game.table import Table
 from vipmaster.solver import Rules, Solver
 
 
@@ -11,8 +11,8 @@ def record(tries, won=True):
     return Record(0, "1234", won, 0, "", (ScoredGuess("1111", 1, 0, 1),) * tries)
 
 
-def duel_table(rules=FOUR, **terms):
-    return Table.for_duel(cartridge_for(rules), "knuth", Terms(**terms), 7)
+def duel_match(rules=FOUR, **terms):
+    return Match.for_duel(cartridge_for(rules), "knuth", Terms(**terms), 7)
 
 
 def give_up_round(table):
@@ -53,14 +53,14 @@ def test_a_shared_secret_needs_the_player_first():
 
 
 def test_a_shared_secret_is_dealt_to_both():
-    table = duel_table(same_code=True)
+    table = duel_match(same_code=True)
     give_up_round(table)
     assert table.solver_on
     assert typed(table.game, "1111" * 10).board.secret == table.duel.rounds[0].record.secret
 
 
 def test_the_player_sets_the_solvers_secret_with_pegs_that_press_no_key():
-    table = duel_table(first="machine")
+    table = duel_match(first="machine")
     for key in (1, 0xF, 6, 9, 5, 4, 3):
         table.press(key)
     assert (table.stage, table.game.busy) == ("secret", False)
@@ -70,7 +70,7 @@ def test_the_player_sets_the_solvers_secret_with_pegs_that_press_no_key():
 
 
 def test_a_secret_against_the_rules_is_refused_and_its_pegs_stay():
-    table = duel_table(Rules(repeats=False), first="machine")
+    table = duel_match(Rules(repeats=False), first="machine")
     for key in (1, 2, 3, 1):
         table.press(key)
     with pytest.raises(ValueError, match="repeats 1"):

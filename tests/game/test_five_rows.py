@@ -11,8 +11,8 @@ import pytest
 from tests.game.playing import FIVE, cartridge_for, guesses_of, typed
 from tests.solver.oracle import marks, turns_against
 from vipmaster.game.cartridge import Cartridge
+from vipmaster.game.exhaustive import play_out
 from vipmaster.game.game import Game
-from vipmaster.game.proof import play_out
 from vipmaster.game.recognise import recognise
 from vipmaster.solver import Rules, Solver
 

@@ -8,8 +8,8 @@ import pytest
 
 from tests.game.playing import FOUR, cartridge_for, game_with, typed
 from vipmaster.game.cartridge import Cartridge
+from vipmaster.game.exhaustive import play_out, tries_needed
 from vipmaster.game.game import Game
-from vipmaster.game.proof import play_out, tries_needed
 from vipmaster.solver import Solver
 from vipmaster.vip.font import GLYPHS
 

@@ -1,11 +1,11 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.game.playing import guesses_of, table_with, typed
+from tests.game.playing import guesses_of, match_with, typed
 
 
 def test_pegs_go_in_any_order_and_wait_to_be_confirmed():
-    table = table_with("3632")
+    table = match_with("3632")
     for slot, digit in ((3, "4"), (0, "1"), (2, "3")):
         table.pegs.place(slot, digit)
     table.confirm()
@@ -18,13 +18,13 @@ def test_pegs_go_in_any_order_and_wait_to_be_confirmed():
 
 
 def test_a_peg_over_a_typed_digit_erases_the_column_and_keeps_the_rest():
-    table = table_with("3632", "123")
+    table = match_with("3632", "123")
     table.pegs.place(1, "6")
     assert (typed(table.game, "").board.typed, table.pegs.slots) == ("", ["1", "6", "3", None])
 
 
 def test_a_key_goes_in_the_first_gap_between_pegs():
-    table = table_with("3632")
+    table = match_with("3632")
     table.pegs.place(0, "5")
     table.pegs.place(2, "6")
     table.press(1)
@@ -34,7 +34,7 @@ def test_a_key_goes_in_the_first_gap_between_pegs():
 
 
 def test_clear_empties_the_row_and_the_column():
-    table = table_with("3632", "12")
+    table = match_with("3632", "12")
     table.pegs.place(3, "4")
     table.pegs.clear()
     assert (typed(table.game, "").board.typed, table.pegs.slots) == ("", [None] * 4)
@@ -50,7 +50,7 @@ MOVES = st.one_of(
 
 @given(st.lists(MOVES, max_size=25))
 def test_the_board_shows_at_once_what_the_vip_comes_to_show(moves):
-    table = table_with("3632")
+    table = match_with("3632")
     for name, *arguments in moves:
         if name == "wait":
             for _ in range(*arguments):

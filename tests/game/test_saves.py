@@ -3,12 +3,12 @@ from pathlib import Path
 
 import pytest
 
-from tests.game.playing import FIVE, cartridge_for, guesses_of, table_with, typed
+from tests.game.playing import FIVE, cartridge_for, guesses_of, match_with, typed
 from vipmaster.game import saves
 from vipmaster.game.cartridge import Cartridge
+from vipmaster.game.exhaustive import play_out
 from vipmaster.game.game import Game
-from vipmaster.game.proof import play_out
-from vipmaster.game.table import Table
+from vipmaster.game.match import Match
 from vipmaster.solver import Rules, Solver
 
 VERSION_1 = Path(__file__).with_name("save-1.json")
@@ -26,7 +26,7 @@ def reloaded(table, path):
 
 @pytest.mark.parametrize("frames", range(0, 330, 23))
 def test_a_game_saved_at_any_moment_resumes_exactly(path, frames):
-    table, solver = Table(Game(cartridge_for(FIVE), 3), "knuth"), Solver(FIVE, "consistent")
+    table, solver = Match(Game(cartridge_for(FIVE), 3), "knuth"), Solver(FIVE, "consistent")
     table.game.type([7, 7, 0xF, 0, 0, 1, 2, 3, 4, 5])
     table.game.adviser = solver.next_guess
     for _ in range(frames):
@@ -39,14 +39,14 @@ def test_a_game_saved_at_any_moment_resumes_exactly(path, frames):
 
 def test_loose_pegs_and_unusual_rules_are_kept(path):
     rules = Rules(3, 9, tries=4, repeats=False)
-    table = table_with("805", "1", rules)
+    table = match_with("805", "1", rules)
     table.pegs.place(2, "8")
     resumed = reloaded(table, path)
     assert (resumed.game.rules, resumed.pegs.slots) == (rules, ["1", None, "8"])
 
 
 def test_any_program_can_be_saved(path):
-    table = Table(Game(Cartridge("count.ch8", bytes.fromhex("7001 1200")), 0), "knuth")
+    table = Match(Game(Cartridge("count.ch8", bytes.fromhex("7001 1200")), 0), "knuth")
     table.game.machine.run_frames(5)
     assert reloaded(table, path).game.machine.snapshot() == table.game.machine.snapshot()
 

@@ -5,7 +5,7 @@ import pytest
 
 from tests.game.playing import FIVE, FOUR, cartridge_for, game_with, guesses_of, typed
 from tests.solver.oracle import REFERENCE
-from vipmaster.game.proof import play_every_secret, play_out, tries_needed
+from vipmaster.game.exhaustive import play_every_secret, play_out, tries_needed
 from vipmaster.solver import Rules, Solver
 
 

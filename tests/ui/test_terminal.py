@@ -4,8 +4,8 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output import DummyOutput
 
 from tests.game.playing import FIVE, guesses_of
+from vipmaster.app.start_options import StartOptions
 from vipmaster.game.duel import Terms
-from vipmaster.ui.opening import Opening
 from vipmaster.ui.terminal.drawing import ASCII_BLOCKS, HALF_BLOCKS, half_block_lines
 from vipmaster.ui.terminal.player import Player
 
@@ -36,22 +36,22 @@ def test_two_pixels_make_a_character():
     assert [line[:4] for line in half_block_lines(display, HALF_BLOCKS)[:2]] == ["▀▄█ ", "    "]
 
 
-def test_keys_reach_the_game_and_end_of_input_leaves(seat, keyboard):
-    session = seat()
+def test_keys_reach_the_game_and_end_of_input_leaves(new_session, keyboard):
+    session = new_session()
     keyboard.send_text("\t01\x7f23\x04")
-    Player(session, Opening(), Terminal(), HALF_BLOCKS, keyboard).run()
+    Player(session, StartOptions(), Terminal(), HALF_BLOCKS, keyboard).run()
     session.settle()
     assert (session.game.rules, session.game.board.typed) == (FIVE, "23")
 
 
-def test_ctrl_c_interrupts(seat, keyboard):
+def test_ctrl_c_interrupts(new_session, keyboard):
     keyboard.send_text("\x03")
     with pytest.raises(KeyboardInterrupt):
-        Player(seat(), Opening(), Terminal(), HALF_BLOCKS, keyboard).run()
+        Player(new_session(), StartOptions(), Terminal(), HALF_BLOCKS, keyboard).run()
 
 
-def test_the_controls_are_the_windows(seat, keyboard):
-    player = Player(session := seat(), Opening(), Terminal(), ASCII_BLOCKS, keyboard)
+def test_the_controls_are_the_windows(new_session, keyboard):
+    player = Player(session := new_session(), StartOptions(), Terminal(), ASCII_BLOCKS, keyboard)
     assert "256 candidates" in shown_after(player, "1122", 2)
     assert "[ 1  3  4  4 ]" in shown_after(player, "h", 1)
     assert "The VIP has hidden a code" in shown_after(player, ["enter", "?"])
@@ -59,26 +59,30 @@ def test_the_controls_are_the_windows(seat, keyboard):
     assert guesses_of(session.game)[:2] == ["1122", "1344"]
 
 
-def test_a_whole_duel(seat, keyboard):
-    player = Player(seat(), Opening(Terms("machine")), Terminal(), HALF_BLOCKS, keyboard)
+def test_a_whole_duel(new_session, keyboard):
+    player = Player(
+        new_session(), StartOptions(Terms("machine")), Terminal(), HALF_BLOCKS, keyboard
+    )
     assert "The solver is looking for 1122" in shown_after(player, ["enter", *"1122", "enter"], 1)
     assert "Now it is your turn" in shown_after(player, [], 5)
     page = shown_after(player, ["enter", *"1111" * 10], 15)
     assert all(text in page for text in ("The solver wins", "not cracked", "90%", "Score by try"))
 
 
-def test_a_tiny_terminal_says_what_it_needs(seat, keyboard):
+def test_a_tiny_terminal_says_what_it_needs(new_session, keyboard):
     terminal = Terminal()
     terminal.size = Size(rows=10, columns=40)
-    page = shown_after(Player(seat(), Opening(), terminal, HALF_BLOCKS, keyboard), "12", 1)
+    page = shown_after(
+        Player(new_session(), StartOptions(), terminal, HALF_BLOCKS, keyboard), "12", 1
+    )
     assert "needs 64 columns and 17 lines" in page.replace("\n", " ")
     assert max(map(len, page.splitlines())) <= 40
 
 
-def test_the_smallest_terminal_still_shows_notices_and_all_of_the_help(seat, keyboard):
+def test_the_smallest_terminal_still_shows_notices_and_all_of_the_help(new_session, keyboard):
     terminal = Terminal()
     terminal.size = Size(rows=17, columns=64)
-    player = Player(seat(), Opening(), terminal, HALF_BLOCKS, keyboard)
+    player = Player(new_session(), StartOptions(), terminal, HALF_BLOCKS, keyboard)
     assert shown_after(player, ["space", "1"]).splitlines()[16] == "The solver has the keypad."
     pages = [shown_after(player, [key]).splitlines() for key in "?x"]
     assert (len(pages[0]), pages[1][-1].split()) == (17, ["Ctrl+Q", "Quit"])

@@ -6,22 +6,22 @@ import pytest
 
 from tests.game.playing import FIVE, guesses_of
 from tests.ui.user import User
+from vipmaster.config.folders import saves_folder
+from vipmaster.config.skins import load_skin
 from vipmaster.game.cartridge import Cartridge
 from vipmaster.game.duel import Terms
 from vipmaster.game.game import Game
-from vipmaster.game.table import Table
-from vipmaster.ui.folders import saves_folder
-from vipmaster.ui.skins import load_skin
+from vipmaster.game.match import Match
 from vipmaster.ui.window.buzzer import Buzzer
 from vipmaster.ui.window.display import can_show_a_window
-from vipmaster.ui.window.lettering import Lettering
+from vipmaster.ui.window.fonts import Fonts
 
 PALETTE = {digit: (872 + 50 * int(digit), 590) for digit in "123456"}
 FIRST_ROW = [(956 + 46 * slot, 147) for slot in range(4)]
 
 
 def program(code):
-    return Table(Game(Cartridge("test.ch8", bytes.fromhex(code)), 0), "knuth")
+    return Match(Game(Cartridge("test.ch8", bytes.fromhex(code)), 0), "knuth")
 
 
 def test_the_keyboard_is_literal_in_a_mastermind(user):
@@ -45,8 +45,8 @@ def test_the_drawn_keypad_can_be_clicked_and_lights_up(user, screen):
     assert not user.window.buzzing
 
 
-def test_other_programs_get_live_keys_by_their_place(screen, seat):
-    user = User(seat(program("1200")))
+def test_other_programs_get_live_keys_by_their_place(screen, new_session):
+    user = User(new_session(program("1200")))
     user.key(pygame.KEYDOWN, "a", place="q")
     user.key(pygame.KEYDOWN, "v")
     user.wait(1)
@@ -59,9 +59,9 @@ def test_other_programs_get_live_keys_by_their_place(screen, seat):
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (800, 600), (1933, 911), (330, 200)])
-def test_the_display_is_crisp_at_any_size(screen, seat, size):
+def test_the_display_is_crisp_at_any_size(screen, new_session, size):
     surface = pygame.display.set_mode(size)
-    user = User(seat(program("A208 D012 1204 0000 AA55")), skin="default")
+    user = User(new_session(program("A208 D012 1204 0000 AA55")), skin="default")
     user.wait(0.2)
     user.window.draw()
     lit = (pygame.surfarray.array3d(surface) == user.window.canvas.skin.pixel).all(axis=2)
@@ -102,8 +102,8 @@ def test_pegs_work_from_the_keyboard(user):
     assert user.session.table.pegs.slots == ["2", None, None, "6"]
 
 
-def test_a_whole_duel_with_the_mouse(screen, seat):
-    user = User(seat(), duel_setup=Terms("machine"))
+def test_a_whole_duel_with_the_mouse(screen, new_session):
+    user = User(new_session(), duel_setup=Terms("machine"))
     user.click("Start")
     for digit in "3632":
         user.click(PALETTE[digit], PALETTE[digit])
@@ -151,8 +151,8 @@ def test_a_dropped_file_is_loaded_and_a_bad_one_leaves_the_game_alone(user, tmp_
     assert user.sees("The program has stopped")
 
 
-def test_skins_change_while_playing_and_a_missing_one_falls_back(screen, seat):
-    user = User(seat(settings="window.skin = 'nowhere'"))
+def test_skins_change_while_playing_and_a_missing_one_falls_back(screen, new_session):
+    user = User(new_session(settings="window.skin = 'nowhere'"))
     assert (user.sees("unknown skin 'nowhere'"), user.window.canvas.skin.name) == (True, "default")
     for _ in range(3):
         user.press("k")
@@ -161,9 +161,9 @@ def test_skins_change_while_playing_and_a_missing_one_falls_back(screen, seat):
 
 
 def test_accented_greek_and_cyrillic_letters_have_shapes_of_their_own(screen):
-    lettering = Lettering()
+    fonts = Fonts()
     for face in ("plain", "bold", "mono"):
-        pictures = (lettering.render(char, face, 20, (1, 1, 1)) for char in "eéőλάжЯї\uffff")
+        pictures = (fonts.render(char, face, 20, (1, 1, 1)) for char in "eéőλάжЯї\uffff")
         shapes = [pygame.image.tobytes(picture, "RGBA") for picture in pictures]
         assert all(one != other for one, other in itertools.combinations(shapes, 2))
 

@@ -2,7 +2,7 @@
 
 import pygame
 
-from vipmaster.ui.opening import Opening
+from vipmaster.app.start_options import StartOptions
 from vipmaster.ui.window.window import Window
 
 _SDL_NAMES = {"enter": "return", "pageup": "page up", "pagedown": "page down"}
@@ -11,7 +11,7 @@ _MODIFIERS = {"ctrl": pygame.KMOD_LCTRL, "shift": pygame.KMOD_LSHIFT, "": 0}
 
 class User:
     def __init__(self, session, **opening):
-        self.window, self.session = Window(session, Opening(**opening)), session
+        self.window, self.session = Window(session, StartOptions(**opening)), session
         self.words = []
         canvas = self.window.canvas
         begin, text = canvas.begin, canvas.text

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from vipmaster.cli.options import settings_from, warn
 from vipmaster.cli.output import STANDARD_OUTPUT, write_output
+from vipmaster.config.folders import config_folder, settings_file, skins_folder
+from vipmaster.config.settings import DEFAULTS_FILE
+from vipmaster.config.skins import load_skin, skin_file
+from vipmaster.config.texts import CATALOGUE, Texts
 from vipmaster.support.files import write_atomically
 from vipmaster.support.text import explain, printable
-from vipmaster.ui.folders import config_folder, settings_file, skins_folder
-from vipmaster.ui.settings import DEFAULTS_FILE
-from vipmaster.ui.skins import load_skin, skin_file
-from vipmaster.ui.texts import CATALOGUE, Texts
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

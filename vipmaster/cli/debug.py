@@ -4,8 +4,8 @@ import argparse
 import io
 import sys
 
+from vipmaster.app.debugging import attach
 from vipmaster.cli.options import add_deal, add_game, add_strategy, game_from, strategy_from
-from vipmaster.ui.debugging import attach
 from vipmaster.ui.terminal.debugger import run_debugger
 
 
@@ -21,11 +21,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if not args.terminal:
         # Imported here, so that a script's commands do not wait for sessions and saved games.
+        from vipmaster.app.start_options import StartOptions
         from vipmaster.cli import launch
-        from vipmaster.ui.opening import Opening
 
         if launch.has_display():
-            launch.in_window(args, launch.table_from(args), Opening(debugger=True))
+            launch.in_window(args, launch.table_from(args), StartOptions(debugger=True))
             return 0
     debugger = attach(game_from(args), strategy=strategy_from(args))
     run_debugger(debugger, sys.stdin or io.StringIO(), sys.stdout, sys.stderr)

@@ -5,10 +5,10 @@ import json
 import sys
 from dataclasses import asdict
 
+from vipmaster.app.start_options import StartOptions
 from vipmaster.cli import launch, options
 from vipmaster.game.duel import Duel, Terms
-from vipmaster.game.table import Table
-from vipmaster.ui.opening import Opening
+from vipmaster.game.match import Match
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
                 session.settle()
                 session.dismiss_summary()
     else:
-        opening = Opening(setup, leave_after_duel=autoplay or args.json, skin=args.skin)
+        opening = StartOptions(setup, leave_after_duel=autoplay or args.json, skin=args.skin)
         output = sys.stderr if args.json else sys.stdout
         table = launch.wherever_possible(args, table, opening, output)
     if args.json:
@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _saved_duel(args: argparse.Namespace) -> tuple[Table, None]:
+def _saved_duel(args: argparse.Namespace) -> tuple[Match, None]:
     table = launch.saved_table(args)
     if table.duel is None:
         raise ValueError(f"{args.load} holds no duel: open it with `vipmaster play --load`")
@@ -50,7 +50,7 @@ def _saved_duel(args: argparse.Namespace) -> tuple[Table, None]:
     return table, None
 
 
-def _new_duel(args: argparse.Namespace) -> tuple[Table, Terms | None]:
+def _new_duel(args: argparse.Namespace) -> tuple[Match, Terms | None]:
     """The duel that the flags describe, or else a plain game and terms for the start screen."""
     try:
         terms = Terms(args.first or "you", args.same_code, args.autoplay, args.secret)
@@ -61,7 +61,7 @@ def _new_duel(args: argparse.Namespace) -> tuple[Table, Terms | None]:
     plain = launch.table_from(args)
     plain.game.cartridge.require_rules()
     if args.autoplay:
-        return Table.for_duel(plain.game.cartridge, plain.strategy, terms, args.seed), None
+        return Match.for_duel(plain.game.cartridge, plain.strategy, terms, args.seed), None
     return plain, terms
 
 

@@ -1,4 +1,4 @@
-"""Opening a session in the window, or in the terminal where there is no display."""
+"""StartOptions a session in the window, or in the terminal where there is no display."""
 
 import argparse
 import io
@@ -8,15 +8,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TextIO
 
+from vipmaster.app.last_game import keeping_last_game
+from vipmaster.app.logs import logging_to
+from vipmaster.app.session import Session
+from vipmaster.app.start_options import StartOptions
 from vipmaster.cli.options import game_from, settings_from, strategy_from, warn
+from vipmaster.config.folders import saved_game_file
+from vipmaster.config.texts import Texts
 from vipmaster.game import saves
-from vipmaster.game.table import Table
-from vipmaster.ui.folders import saved_game_file
-from vipmaster.ui.last_game import keeping_last_game
-from vipmaster.ui.logs import logging_to
-from vipmaster.ui.opening import Opening
-from vipmaster.ui.session import Session
-from vipmaster.ui.texts import Texts
+from vipmaster.game.match import Match
 
 
 def add_places(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +25,7 @@ def add_places(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--skin", metavar="NAME", help="the window's colours")
 
 
-def saved_table(args: argparse.Namespace) -> Table:
+def saved_table(args: argparse.Namespace) -> Match:
     deal = (args.game, args.tries, args.seed, args.secret)
     table = saves.load(saved_game_file(args.load))
     if args.no_repeats or any(option is not None for option in deal):
@@ -35,8 +35,8 @@ def saved_table(args: argparse.Namespace) -> Table:
     return table
 
 
-def table_from(args: argparse.Namespace) -> Table:
-    return Table(game_from(args), strategy_from(args))
+def table_from(args: argparse.Namespace) -> Match:
+    return Match(game_from(args), strategy_from(args))
 
 
 def has_display() -> bool:
@@ -48,7 +48,7 @@ def has_display() -> bool:
 
 
 @contextmanager
-def session_at(args: argparse.Namespace, table: Table, live: bool) -> Iterator[Session]:
+def session_at(args: argparse.Namespace, table: Match, live: bool) -> Iterator[Session]:
     """A `live` session runs against the clock, with the solver thinking in the background."""
     settings = settings_from(args)
     texts = Texts(settings.texts)
@@ -65,8 +65,8 @@ def session_at(args: argparse.Namespace, table: Table, live: bool) -> Iterator[S
         session.close()
 
 
-def in_window(args: argparse.Namespace, table: Table, opening: Opening) -> Table:
-    from vipmaster.ui.window.app import run_window
+def in_window(args: argparse.Namespace, table: Match, opening: StartOptions) -> Match:
+    from vipmaster.ui.window.main_loop import run_window
 
     with session_at(args, table, live=True) as session:
         run_window(session, opening)
@@ -74,8 +74,8 @@ def in_window(args: argparse.Namespace, table: Table, opening: Opening) -> Table
 
 
 def wherever_possible(
-    args: argparse.Namespace, table: Table, opening: Opening, output: TextIO
-) -> Table:
+    args: argparse.Namespace, table: Match, opening: StartOptions, output: TextIO
+) -> Match:
     """Play in the best place there is. Gives the table as the player left it."""
     if not args.terminal and has_display():
         return in_window(args, table, opening)
@@ -90,7 +90,9 @@ def wherever_possible(
     return session.table
 
 
-def _by_lines(args: argparse.Namespace, table: Table, opening: Opening, output: TextIO) -> Table:
+def _by_lines(
+    args: argparse.Namespace, table: Match, opening: StartOptions, output: TextIO
+) -> Match:
     from vipmaster.ui.terminal.piped import play_lines
 
     with session_at(args, table, live=False) as session:

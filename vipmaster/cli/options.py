@@ -17,7 +17,7 @@ from vipmaster.vip import Vip
 from vipmaster.vip.model import MODELS
 
 if TYPE_CHECKING:
-    from vipmaster.ui.settings import Settings
+    from vipmaster.config.settings import Settings
 
 _RULES_NAME = re.compile(r"[0-9]+([xX\N{MULTIPLICATION SIGN}][0-9]+)?")
 
@@ -79,7 +79,7 @@ def whole_number(least: int) -> Callable[[str], int]:
 
 def settings_from(args: argparse.Namespace) -> "Settings":
     """The user's settings, read and reported on once, and only by a command that needs them."""
-    from vipmaster.ui.settings import load_settings
+    from vipmaster.config.settings import load_settings
 
     if "settings" not in args:
         args.settings = load_settings()

@@ -3,8 +3,8 @@
 import argparse
 import sys
 
+from vipmaster.app.start_options import StartOptions
 from vipmaster.cli import launch, options
-from vipmaster.ui.opening import Opening
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -16,5 +16,5 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     table = launch.saved_table(args) if args.load else launch.table_from(args)
-    launch.wherever_possible(args, table, Opening(skin=args.skin), sys.stdout)
+    launch.wherever_possible(args, table, StartOptions(skin=args.skin), sys.stdout)
     return 0

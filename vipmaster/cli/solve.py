@@ -7,13 +7,13 @@ import sys
 from contextlib import closing
 from dataclasses import asdict
 
+from vipmaster.app.start_options import StartOptions
 from vipmaster.cli import launch, options
 from vipmaster.cli.histogram import histogram_text
-from vipmaster.game.proof import play_every_secret
+from vipmaster.game.exhaustive import play_every_secret
+from vipmaster.game.match import Match
 from vipmaster.game.record import Record
-from vipmaster.game.table import Table
 from vipmaster.solver import Solver, Tally
-from vipmaster.ui.opening import Opening
 from vipmaster.ui.terminal.drawing import record_lines, screen_lines
 
 
@@ -49,11 +49,11 @@ def run(args: argparse.Namespace) -> int:
             print(*screen_lines(table.game.seen, sys.stdout), sep="\n")
             print(*record_lines(session.texts, record), sep="\n")
     else:
-        launch.in_window(args, table, Opening())
+        launch.in_window(args, table, StartOptions())
     return 0
 
 
-def _solve_all(args: argparse.Namespace, table: Table) -> None:
+def _solve_all(args: argparse.Namespace, table: Match) -> None:
     from rich.console import Console
     from rich.progress import track
 

@@ -3,14 +3,14 @@
 from collections import deque
 from collections.abc import Iterable
 
-from vipmaster.debugger.backwards import Backwards
+from vipmaster.debugger.breakpoints import Breakpoint, Points
+from vipmaster.debugger.execution.backwards import Backwards
+from vipmaster.debugger.execution.forwards import Forwards
+from vipmaster.debugger.execution.input_source import InputSource
+from vipmaster.debugger.execution.timeline import Timeline
 from vipmaster.debugger.expressions import Expression, parse
-from vipmaster.debugger.forwards import Forwards
-from vipmaster.debugger.hands import Hands
-from vipmaster.debugger.points import Breakpoint, Points
 from vipmaster.debugger.stops import Goal, Motion, Reason, Stop
 from vipmaster.debugger.symbols import Line, Place, Symbols
-from vipmaster.debugger.timeline import Timeline
 from vipmaster.debugger.variables import CDP1802, CHIP8, here
 from vipmaster.octo import SourceMap
 from vipmaster.vip import Snapshot, Vip
@@ -36,12 +36,12 @@ class Core:
         *,
         name: str = "program.8o",
         origin: Snapshot | None = None,
-        hands: Hands | None = None,
+        hands: InputSource | None = None,
         real_time: bool = False,
     ) -> None:
         self.machine = machine
         self.symbols = Symbols(machine.rom, source_map, name)
-        self.timeline = Timeline(machine, origin, hands or Hands(machine))
+        self.timeline = Timeline(machine, origin, hands or InputSource(machine))
         self.real_time = real_time
         self.points = Points()
         self.displays: list[Expression] = []  # Shown at every stop.

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from vipmaster.debugger import views
+from vipmaster.debugger.breakpoints import Breakpoint, Point, Watchpoint
 from vipmaster.debugger.core import Core
-from vipmaster.debugger.points import Breakpoint, Point, Watchpoint
 from vipmaster.debugger.stops import Reason, Stop
 from vipmaster.debugger.symbols import Line
 from vipmaster.debugger.variables import here
@@ -105,7 +105,7 @@ def source(core: Core, file: str, numbers: range) -> str:
     return "\n".join(row.rstrip() for row in rows)
 
 
-def disassembly(core: Core, instructions: Iterable[views.Instruction]) -> str:
+def disassembly(core: Core, instructions: Iterable[views.DisassemblyRow]) -> str:
     rows = []
     for address, code, text, cost in instructions:
         if label := core.symbols.label_at(address):

@@ -3,14 +3,14 @@
 import re
 from typing import NamedTuple
 
+from vipmaster.debugger.breakpoints import Breakpoint
 from vipmaster.debugger.core import Core
 from vipmaster.debugger.errors import CommandError
 from vipmaster.debugger.expressions import Expression
-from vipmaster.debugger.points import Breakpoint
+from vipmaster.debugger.stop_messages import number_text
 from vipmaster.debugger.stops import call_sites
 from vipmaster.debugger.symbols import Line, Place
 from vipmaster.debugger.variables import CDP1802, CHIP8, Variable, here
-from vipmaster.debugger.verdicts import number_text
 from vipmaster.octo import Monitor, format_opcode
 from vipmaster.octo.disassembly.routines import trace_routine
 from vipmaster.support.text import printable
@@ -33,7 +33,7 @@ class Register(NamedTuple):
     changed: bool  # by the last motion, or since
 
 
-class Instruction(NamedTuple):
+class DisassemblyRow(NamedTuple):
     address: int
     code: bytes
     text: str
@@ -78,24 +78,24 @@ def breakpoint_lines(core: Core, file: str) -> dict[int, bool]:
     return marks
 
 
-def instruction_at(core: Core, address: int, is_1802: bool = False) -> Instruction:
+def instruction_at(core: Core, address: int, is_1802: bool = False) -> DisassemblyRow:
     machine, source_map = core.machine, core.symbols.map
     code = machine.read(address & 0xFFFF, 3)
     if is_1802:
         text, size = decode_1802(code, address)
-        return Instruction(address, code[:size], text, str(CYCLES[code[0]]))
+        return DisassemblyRow(address, code[:size], text, str(CYCLES[code[0]]))
     opcode = int.from_bytes(code[:2])
     text = format_opcode(
         opcode, source_map.labels, source_map.aliases_at(address), display=machine.model.display
     )
-    return Instruction(
+    return DisassemblyRow(
         address, code[:2], printable(text), str(cost_of(opcode, machine.model) or "")
     )
 
 
-def disassembly(core: Core, start: int, count: int, is_1802: bool) -> list[Instruction]:
+def disassembly(core: Core, start: int, count: int, is_1802: bool) -> list[DisassemblyRow]:
     """Instructions as they are in memory now, which may not be as the source wrote them."""
-    rows: list[Instruction] = []
+    rows: list[DisassemblyRow] = []
     while len(rows) < count and start < RAM_SIZE:
         rows.append(instruction_at(core, start, is_1802))
         start += len(rows[-1].code)

@@ -12,7 +12,7 @@ from vipmaster.game.board import read_board
 from vipmaster.game.cartridge import Cartridge, check_playable
 from vipmaster.game.duel import Duel, Effort
 from vipmaster.game.game import Game
-from vipmaster.game.table import Table
+from vipmaster.game.match import Match
 from vipmaster.solver import Rules
 from vipmaster.support.files import MIB, decode_text, read_limited, write_atomically
 from vipmaster.support.text import printable
@@ -63,7 +63,7 @@ class _Save(Struct):
     machine: dict[str, Any]
 
 
-def save(table: Table, path: Path) -> None:
+def save(table: Match, path: Path) -> None:
     game, typist = table.game, table.game.typist
     contents = _Save(
         format=FORMAT,
@@ -83,7 +83,7 @@ def save(table: Table, path: Path) -> None:
     write_atomically(path, (json.dumps(msgspec.to_builtins(contents), indent=1) + "\n").encode())
 
 
-def load(path: Path) -> Table:
+def load(path: Path) -> Match:
     text = decode_text(read_limited(path, SIZE_LIMIT))
     try:
         return _table_from(msgspec.convert(_document(text), _Save, str_keys=True))
@@ -131,8 +131,8 @@ def _why_unreadable(text: str, error: json.JSONDecodeError) -> str:
     return f"the saved game is damaged at line {error.lineno}: {error.msg.lower()}"
 
 
-def _table_from(saved: _Save) -> Table:
-    table = Table(_game_from(saved), printable(saved.strategy), saved.duel)
+def _table_from(saved: _Save) -> Match:
+    table = Match(_game_from(saved), printable(saved.strategy), saved.duel)
     table.solver_on, table.effort, table.pegs.loose = saved.solver_on, saved.effort, saved.pegs
     if saved.pegs or saved.duel or saved.solver_on:
         rules = table.game.cartridge.require_rules()

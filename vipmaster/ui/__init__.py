@@ -1,1 +1,1 @@
-"""The pygame window and the terminal player, with their skins, texts and settings."""
+"""The window and the terminal: drawing and events only."""

@@ -7,7 +7,7 @@ from functools import wraps
 from vipmaster.debugger.commands import arguments
 from vipmaster.debugger.core import Core
 from vipmaster.debugger.errors import CommandError
-from vipmaster.debugger.verdicts import number_text
+from vipmaster.debugger.stop_messages import number_text
 from vipmaster.support.phrases import quote
 
 _ASSIGNMENT = re.compile(r"(?:var(?:iable)?\s+(?![:=]))?(.+?)(?::=|(?<![=!<>])=(?!=))(.*)")

@@ -4,12 +4,12 @@ import re
 
 from vipmaster.debugger import reports, views
 from vipmaster.debugger.commands import arguments
+from vipmaster.debugger.commands.profiling import profile as replay_for_profile
 from vipmaster.debugger.core import Core
 from vipmaster.debugger.errors import CommandError
-from vipmaster.debugger.profile import profile as replay_for_profile
+from vipmaster.debugger.stop_messages import number_text
 from vipmaster.debugger.symbols import Line, file_name
 from vipmaster.debugger.variables import here
-from vipmaster.debugger.verdicts import number_text
 from vipmaster.support.phrases import quote
 from vipmaster.support.text import printable
 from vipmaster.vip import Phase

@@ -3,13 +3,13 @@
 import re
 
 from vipmaster.debugger import reports
+from vipmaster.debugger.breakpoints import Breakpoint, Point, Trigger, Watchpoint
 from vipmaster.debugger.commands import arguments
 from vipmaster.debugger.core import Core
 from vipmaster.debugger.errors import CommandError
 from vipmaster.debugger.expressions import Expression, parse
-from vipmaster.debugger.points import Breakpoint, Point, Trigger, Watchpoint
+from vipmaster.debugger.stop_messages import reading_text
 from vipmaster.debugger.variables import check_address
-from vipmaster.debugger.verdicts import reading_text
 from vipmaster.support.phrases import quote
 from vipmaster.vip.memory import PAGE_SIZE
 

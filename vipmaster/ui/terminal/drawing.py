@@ -2,11 +2,11 @@
 
 from typing import TextIO
 
+from vipmaster.app import wording
+from vipmaster.app.session import Session
+from vipmaster.config.texts import Texts
 from vipmaster.game.duel import Duel
 from vipmaster.game.record import Record
-from vipmaster.ui import wording
-from vipmaster.ui.session import Session
-from vipmaster.ui.texts import Texts
 from vipmaster.vip.formats.pictures import screen_text
 
 # Neither pixel lit, the upper, the lower, both.

@@ -7,11 +7,11 @@ from typing import Protocol
 
 from prompt_toolkit.data_structures import Size
 
-from vipmaster.ui import wording
-from vipmaster.ui.controls import Controls
-from vipmaster.ui.duel_setup import DuelSetup
-from vipmaster.ui.file_prompt import FilePrompt
-from vipmaster.ui.session import Session
+from vipmaster.app import wording
+from vipmaster.app.duel_setup import DuelSetup
+from vipmaster.app.file_prompt import FilePrompt
+from vipmaster.app.row_controls import Controls
+from vipmaster.app.session import Session
 from vipmaster.ui.terminal.drawing import half_block_lines, status_line
 from vipmaster.vip.model import WIDTH
 

@@ -4,9 +4,9 @@ import time
 from collections.abc import Callable, Iterator
 from typing import TextIO
 
+from vipmaster.app.session import Session
+from vipmaster.config.key_bindings import LITERAL
 from vipmaster.game.board import ERASE_KEY
-from vipmaster.ui.bindings import LITERAL
-from vipmaster.ui.session import Session
 from vipmaster.ui.terminal.drawing import screen_lines, status_line, summary_lines
 from vipmaster.ui.terminal.lines import piped_lines
 from vipmaster.vip import FRAME_RATE, Fault

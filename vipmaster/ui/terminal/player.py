@@ -14,12 +14,12 @@ from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import FormattedTextControl, Layout, Window
 from prompt_toolkit.output import Output, create_output
 
-from vipmaster.ui.bindings import GRID, LITERAL
-from vipmaster.ui.controls import Controls
-from vipmaster.ui.duel_setup import DuelSetup
-from vipmaster.ui.file_prompt import FilePrompt
-from vipmaster.ui.opening import Opening
-from vipmaster.ui.session import Session
+from vipmaster.app.duel_setup import DuelSetup
+from vipmaster.app.file_prompt import FilePrompt
+from vipmaster.app.row_controls import Controls
+from vipmaster.app.session import Session
+from vipmaster.app.start_options import StartOptions
+from vipmaster.config.key_bindings import GRID, LITERAL
 from vipmaster.ui.terminal.drawing import ASCII_BLOCKS, blocks_for, summary_lines
 from vipmaster.ui.terminal.pages import FilePage, HelpPage, Page, SetupPage, game_lines
 
@@ -28,7 +28,7 @@ SECONDS_A_TICK = 1 / 30
 _KEY_NAMES = {"c-m": "enter", "c-j": "enter", "c-i": "tab", "c-h": "backspace", " ": "space"}
 
 
-def run_player(session: Session, opening: Opening, output: TextIO) -> None:
+def run_player(session: Session, opening: StartOptions, output: TextIO) -> None:
     Player(session, opening, create_output(output), blocks_for(output)).run()
     duel = session.table.duel
     if duel and duel.over:
@@ -39,7 +39,7 @@ class Player:
     def __init__(
         self,
         session: Session,
-        opening: Opening,
+        opening: StartOptions,
         output: Output,
         blocks: str,
         keyboard: Input | None = None,

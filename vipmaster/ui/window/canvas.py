@@ -5,9 +5,9 @@ from typing import Literal
 
 import pygame
 
-from vipmaster.ui.skins import Colour, Skin
+from vipmaster.config.skins import Colour, Skin
+from vipmaster.ui.window.fonts import Face, Fonts
 from vipmaster.ui.window.geometry import PAGE, Box, Point
-from vipmaster.ui.window.lettering import Face, Lettering
 from vipmaster.ui.window.pointer import Pointer
 
 Align = Literal["left", "centre", "right"]
@@ -26,7 +26,7 @@ class Canvas:
         self.surface = pygame.Surface((0, 0))
         self._scale = 1.0
         self._origin: Point = (0, 0)
-        self._lettering = Lettering()
+        self._fonts = Fonts()
         self._disc = lru_cache(256)(_smooth_disc)
 
     def begin(self, surface: pygame.Surface) -> None:
@@ -80,7 +80,7 @@ class Canvas:
         self.pointer.targets.clear()
 
     def text_width(self, text: str, size: float, face: Face = "plain") -> float:
-        return self._lettering.width(_drawable(text), face, self._pixels(size)) / self._scale
+        return self._fonts.width(_drawable(text), face, self._pixels(size)) / self._scale
 
     def text(
         self,
@@ -93,13 +93,13 @@ class Canvas:
     ) -> None:
         """One line, centred on the box's height. Prose that is too long shrinks, then is cut."""
         text, rect, pixels = _drawable(text), self.to_window(box), self._pixels(size)
-        width = self._lettering.width(text, face, pixels)
+        width = self._fonts.width(text, face, pixels)
         if width > rect.width + 1 and face != "mono":
             pixels = max(pixels * rect.width // width, pixels * 3 // 4)
-            width = self._lettering.width(text, face, pixels)
+            width = self._fonts.width(text, face, pixels)
         if width > rect.width + 1:
             text = text[: max(len(text) * rect.width // width - 2, 0)] + ELLIPSIS
-        picture = self._lettering.render(text, face, pixels, colour or self.skin.text)
+        picture = self._fonts.render(text, face, pixels, colour or self.skin.text)
         place = picture.get_rect(center=rect.center)
         if align == "left":
             place.left = rect.left

@@ -1,4 +1,4 @@
-"""Opening a window that someone can see."""
+"""StartOptions a window that someone can see."""
 
 import warnings
 

@@ -2,7 +2,7 @@
 
 import pygame
 
-from vipmaster.ui.bindings import GRID, LITERAL, NAMED_KEYS
+from vipmaster.config.key_bindings import GRID, LITERAL, NAMED_KEYS
 
 # Scancodes name a key's place on the keyboard, by what QWERTY has there.
 _PLACES = {

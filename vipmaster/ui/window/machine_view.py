@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 import pygame
 
-from vipmaster.ui.bindings import GRID, KEYPAD
-from vipmaster.ui.session import Session
-from vipmaster.ui.skins import BLACK, Skin, ink_on, mix
+from vipmaster.app.session import Session
+from vipmaster.config.key_bindings import GRID, KEYPAD
+from vipmaster.config.skins import BLACK, Skin, ink_on, mix
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.geometry import Box, Point
 from vipmaster.ui.window.pointer import Target

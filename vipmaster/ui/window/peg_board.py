@@ -5,9 +5,9 @@ import time
 from dataclasses import dataclass
 from functools import partial
 
+from vipmaster.app import wording
+from vipmaster.config.skins import mix
 from vipmaster.solver import Reply, Rules
-from vipmaster.ui import wording
-from vipmaster.ui.skins import mix
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.geometry import PAGE, Box, Point
 from vipmaster.ui.window.pointer import Target

@@ -1,8 +1,8 @@
 """The main page: the display, the keypad, the status, the controls and the peg board."""
 
-from vipmaster.ui import wording
-from vipmaster.ui.session import Session
-from vipmaster.ui.skins import ink_on
+from vipmaster.app import wording
+from vipmaster.app.session import Session
+from vipmaster.config.skins import ink_on
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.geometry import Box
 from vipmaster.ui.window.machine_view import KeyMove, draw_display, draw_keypad

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Mapping
 
-from vipmaster.ui import wording
-from vipmaster.ui.controls import Controls
+from vipmaster.app import wording
+from vipmaster.app.row_controls import Controls
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.geometry import Box
 from vipmaster.ui.window.widgets import button

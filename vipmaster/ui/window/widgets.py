@@ -1,7 +1,7 @@
 """The small things that every view is made of."""
 
-from vipmaster.ui.line_editor import LineEditor
-from vipmaster.ui.skins import BLACK, WHITE, contrast, ink_on, mix
+from vipmaster.app.line_editor import LineEditor
+from vipmaster.config.skins import BLACK, WHITE, contrast, ink_on, mix
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.geometry import Box, Point
 from vipmaster.ui.window.pointer import Action, Target

@@ -7,20 +7,20 @@ from pathlib import Path
 
 import pygame
 
+from vipmaster.app import wording
+from vipmaster.app.row_controls import Controls
+from vipmaster.app.session import Session
+from vipmaster.app.start_options import StartOptions
+from vipmaster.config.skins import default_skin, load_skin, skin_files
 from vipmaster.support.text import explain, printable
-from vipmaster.ui import wording
-from vipmaster.ui.controls import Controls
-from vipmaster.ui.opening import Opening
-from vipmaster.ui.session import Session
-from vipmaster.ui.skins import default_skin, load_skin, skin_files
 from vipmaster.ui.window import keyboard
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.debugger.view import DebuggerView
 from vipmaster.ui.window.dialogs.base import Dialog
+from vipmaster.ui.window.dialogs.duel_setup import DuelSetupDialog
 from vipmaster.ui.window.dialogs.files import Files
 from vipmaster.ui.window.dialogs.help import Help
 from vipmaster.ui.window.dialogs.menu import Menu
-from vipmaster.ui.window.dialogs.start import Start
 from vipmaster.ui.window.dialogs.summary import Summary
 from vipmaster.ui.window.play_view import PlayView
 from vipmaster.ui.window.toolbar import Toolbar
@@ -32,7 +32,7 @@ _REPEATING = ("debug_", "next_", "previous_")
 class Window:
     """Give it events and time, and have it draw. The loop that does so is in `app`."""
 
-    def __init__(self, session: Session, opening: Opening) -> None:
+    def __init__(self, session: Session, opening: StartOptions) -> None:
         self.session = session
         self.open = True
         self.canvas = canvas = Canvas(default_skin())
@@ -48,7 +48,7 @@ class Window:
         self._drawn: Hashable = None
         self._wear(opening.skin or session.settings.skin)
         if opening.duel_setup:
-            self._show(partial(Start, terms=opening.duel_setup))
+            self._show(partial(DuelSetupDialog, terms=opening.duel_setup))
         if opening.debugger:
             session.paused = True
             self.debugger.toggle()
@@ -61,7 +61,7 @@ class Window:
         return {
             "help": partial(self._show, Help),
             "menu": partial(self._show, Menu),
-            "duel": partial(self._show, Start),
+            "duel": partial(self._show, DuelSetupDialog),
             "save": partial(self._show, partial(Files, saving=True)),
             "load": partial(self._show, partial(Files, saving=False)),
             "skin": self._next_skin,

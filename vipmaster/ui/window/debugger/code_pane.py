@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from vipmaster.app.debug_driver import DebugDriver
+from vipmaster.config.skins import mix
+from vipmaster.config.texts import Texts
 from vipmaster.debugger import CommandError, Debugger, views
 from vipmaster.debugger.symbols import Line, file_name
-from vipmaster.ui.live_debugger import LiveDebugger
-from vipmaster.ui.skins import mix
-from vipmaster.ui.texts import Texts
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.debugger.pane import CODE_SIZE, WHEEL_LINES, lines_in, pane
 from vipmaster.ui.window.geometry import Box
@@ -33,7 +33,7 @@ class _Row(NamedTuple):
 class CodePane:
     """It follows the program until it is scrolled, and again after the next stop."""
 
-    def __init__(self, canvas: Canvas, texts: Texts, live: LiveDebugger) -> None:
+    def __init__(self, canvas: Canvas, texts: Texts, live: DebugDriver) -> None:
         self._canvas, self._texts, self._live = canvas, texts, live
         self._wants_source = True
         self._top: Line | None = None

@@ -3,9 +3,9 @@
 from collections import deque
 from os.path import commonprefix
 
-from vipmaster.ui.line_editor import LineEditor
-from vipmaster.ui.live_debugger import LiveDebugger
-from vipmaster.ui.texts import Texts
+from vipmaster.app.debug_driver import DebugDriver
+from vipmaster.app.line_editor import LineEditor
+from vipmaster.config.texts import Texts
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.debugger.pane import CODE_SIZE, WHEEL_LINES, lines_in
 from vipmaster.ui.window.geometry import Box
@@ -25,7 +25,7 @@ class Console:
         self._steps_back = 0
         self._scrolled = 0
 
-    def draw(self, box: Box, live: LiveDebugger) -> None:
+    def draw(self, box: Box, live: DebugDriver) -> None:
         canvas, skin = self._canvas, self._canvas.skin
         canvas.fill(box, skin.panel, 10)
         canvas.pointer.add(
@@ -43,7 +43,7 @@ class Console:
         if not self.active and not self._line.text:
             canvas.text(self._texts("debugger.prompt"), field.inset(10, 0), 14, skin.dim)
 
-    def key(self, name: str, live: LiveDebugger) -> None:
+    def key(self, name: str, live: DebugDriver) -> None:
         match name:
             case "escape":
                 self.active = False
@@ -63,7 +63,7 @@ class Console:
     def show_end(self) -> None:
         self._scrolled = 0
 
-    def _submit(self, live: LiveDebugger) -> None:
+    def _submit(self, live: DebugDriver) -> None:
         text = self._line.text
         if text.strip():
             self._history.append(text)
@@ -72,7 +72,7 @@ class Console:
         self.show_end()
         live.execute(text)
 
-    def _complete(self, live: LiveDebugger) -> None:
+    def _complete(self, live: DebugDriver) -> None:
         start, words = live.debugger.completions(self._line.text)
         shared = commonprefix(words)  # noqa: RUF071 (these are words, not paths)
         if words and len(shared) >= len(self._line.text) - start:

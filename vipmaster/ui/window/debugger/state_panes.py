@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
+from vipmaster.config.skins import ink_on
+from vipmaster.config.texts import Texts
 from vipmaster.debugger import Debugger, views
 from vipmaster.debugger.symbols import Line
-from vipmaster.ui.skins import ink_on
-from vipmaster.ui.texts import Texts
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.debugger.pane import CODE_SIZE, WHEEL_LINES, lines_in, pane
 from vipmaster.ui.window.geometry import Box

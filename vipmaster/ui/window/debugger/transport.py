@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from vipmaster.ui.live_debugger import LiveDebugger
-from vipmaster.ui.session import Session
+from vipmaster.app.debug_driver import DebugDriver
+from vipmaster.app.session import Session
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.geometry import PAGE, Box, Point
 from vipmaster.ui.window.pointer import Target
@@ -31,7 +31,7 @@ def draw_buttons(
         button(canvas, cell, label, action, key, lit=motion == "continue")
 
 
-def draw_timeline(canvas: Canvas, box: Box, session: Session, live: LiveDebugger) -> None:
+def draw_timeline(canvas: Canvas, box: Box, session: Session, live: DebugDriver) -> None:
     """All of history, with a tick for each key pressed so far and a knob to drag."""
     skin, debugger, machine = canvas.skin, live.debugger, live.game.machine
     first, span = debugger.first_cycle, max(debugger.last_cycle - debugger.first_cycle, 1)

@@ -2,9 +2,9 @@
 
 from collections.abc import Hashable
 
-from vipmaster.ui import wording
-from vipmaster.ui.live_debugger import LiveDebugger
-from vipmaster.ui.session import Session
+from vipmaster.app import wording
+from vipmaster.app.debug_driver import DebugDriver
+from vipmaster.app.session import Session
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.debugger import state_panes, transport
 from vipmaster.ui.window.debugger.code_pane import CodePane
@@ -28,12 +28,12 @@ class DebuggerView:
         self._canvas, self._session, self._move_key = canvas, session, move_key
         self._console = Console(canvas, session.texts)
         self._memory = state_panes.MemoryPane(canvas, session.texts)
-        self._attached: tuple[LiveDebugger, CodePane] | None = None
+        self._attached: tuple[DebugDriver, CodePane] | None = None
         self._stops_seen = 0
         self.shown = False
 
     @property
-    def live(self) -> LiveDebugger | None:
+    def live(self) -> DebugDriver | None:
         return self._attached[0] if self._attached else None
 
     def toggle(self) -> None:
@@ -47,7 +47,7 @@ class DebuggerView:
         """Keep up with a new game, the pause control, a stop, and the `quit` command."""
         session, live = self._session, self.live
         if (self.shown or live) and not (live and live.is_driving):
-            live = LiveDebugger(session, earlier=live)
+            live = DebugDriver(session, earlier=live)
             self._attached = live, CodePane(self._canvas, session.texts, live)
             self._stops_seen = 0
         if self._attached is None:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from vipmaster.ui.file_prompt import FilePrompt
+from vipmaster.app.file_prompt import FilePrompt
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.dialogs.base import Dialog
 from vipmaster.ui.window.geometry import Box

@@ -1,6 +1,6 @@
 """The rules, the two bars and the keys."""
 
-from vipmaster.ui import wording
+from vipmaster.app import wording
 from vipmaster.ui.window.dialogs.base import Dialog
 from vipmaster.ui.window.geometry import Box
 from vipmaster.ui.window.machine_view import draw_keypad

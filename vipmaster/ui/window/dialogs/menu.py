@@ -1,7 +1,7 @@
 """The menu."""
 
+from vipmaster.app import wording
 from vipmaster.support.text import printable
-from vipmaster.ui import wording
 from vipmaster.ui.window.dialogs.base import Dialog
 from vipmaster.ui.window.geometry import Box
 

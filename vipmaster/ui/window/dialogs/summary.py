@@ -1,7 +1,7 @@
 """The summary after each round of a duel, and the chart of the whole."""
 
+from vipmaster.app import wording
 from vipmaster.game.duel import Duel
-from vipmaster.ui import wording
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.dialogs.base import Dialog
 from vipmaster.ui.window.geometry import Box, Point

@@ -1,0 +1,172 @@
+import threading
+
+import pytest
+
+from tests.game.playing import FIVE, FOUR, cartridge_for, guesses_of, match_with
+from vipmaster.app import wording
+from vipmaster.app.last_game import keeping_last_game
+from vipmaster.app.logs import logging_to
+from vipmaster.app.row_controls import Controls
+from vipmaster.config.folders import last_game_file
+from vipmaster.game import saves
+from vipmaster.game.cartridge import Cartridge
+from vipmaster.game.duel import Terms
+from vipmaster.solver import Rules, Solver, StrategyError
+
+INSTANT = "[animation]\nsolver_key = 0\nhint_peg = 0\nreveal = 0\nsummary = 0"
+
+
+def wait(session, seconds):
+    for _ in range(round(seconds * 60)):
+        session.advance(1 / 60)
+
+
+def play(session, keys):
+    for key in keys:
+        Controls(session).type_key(int(key, 16))
+    wait(session, 0.4 * len(keys))
+
+
+@pytest.fixture
+def broken_strategy(monkeypatch):
+    """Makes "entropy" fail as a plugin can."""
+    next_guess = Solver.next_guess
+
+    def failing(solver, turns):
+        if solver.strategy == "entropy" and turns:
+            raise StrategyError("the strategy 'entropy' raised KeyError")
+        return next_guess(solver, turns)
+
+    monkeypatch.setattr(Solver, "next_guess", failing)
+    table = match_with("3632")
+    table.strategy = "entropy"
+    return table
+
+
+@pytest.mark.parametrize("rate", [24, 60, 144])
+def test_the_vip_runs_sixty_frames_a_second_at_any_rate_of_drawing(new_session, rate):
+    session = new_session()
+    start = session.game.machine.frame
+    for _ in range(5 * rate):
+        session.advance(1 / rate)
+    assert session.game.machine.frame - start == pytest.approx(300, abs=1)
+
+
+def test_keys_typed_at_once_all_arrive(new_session):
+    session = new_session()
+    play(session, "11223344")
+    assert guesses_of(session.game) == ["1122", "3344"]
+    assert wording.status(session) == "Try 3 of 10"
+    assert session.candidates == Solver(FOUR).count(session.game.board.turns)
+
+
+def test_the_solver_wins_both_games(new_session):
+    controls = Controls(session := new_session(settings=INSTANT))
+    for rules in (FOUR, FIVE):
+        controls.toggle_solver()
+        wait(session, 1)
+        assert (session.game.rules, session.game.board.won) == (rules, True)
+        controls.switch_game()
+
+
+def test_the_keypad_is_the_solvers_until_it_is_taken_back(new_session):
+    controls = Controls(session := new_session())
+    controls.toggle_solver()
+    controls.type_key(6)
+    assert session.notices.current == "The solver has the keypad."
+    wait(session, 1)
+    controls.toggle_solver()
+    play(session, "F3632")
+    assert guesses_of(session.game) == ["3632"]
+
+
+def test_the_vip_runs_on_while_a_hint_is_thought_of(new_session, monkeypatch):
+    done = threading.Event()
+    monkeypatch.setattr(Solver, "next_guess", lambda *_: done.wait() and "1234")
+    session = new_session(settings=INSTANT, in_background=True)
+    start = session.game.machine.frame
+    Controls(session).hint()
+    wait(session, 1)
+    waiting = wording.status(session), session.game.machine.frame - start > 50
+    done.set()
+    session.close()
+    wait(session, 0.1)
+    assert waiting == ("Try 1 of 10 · finding a hint", True)
+    assert session.table.pegs.slots == list("1234")
+
+
+def test_a_hint_drops_in_a_peg_at_a_time_and_waits_to_be_confirmed(new_session):
+    controls = Controls(session := new_session(match_with("3632", "1122 66")))
+    controls.hint()
+    wait(session, 0.4)
+    assert session.table.pegs.slots == ["1", "3", None, None]
+    wait(session, 2)
+    assert (session.table.pegs.slots, session.table.effort.hints) == (list("1344"), 1)
+    controls.confirm()
+    wait(session, 2)
+    assert guesses_of(session.game) == ["1122", "1344"]
+
+
+def test_a_strategy_that_fails_is_named_and_the_game_kept(new_session, broken_strategy):
+    session = new_session(broken_strategy, INSTANT)
+    Controls(session).toggle_solver()
+    wait(session, 1)
+    assert "'entropy' raised KeyError" in session.notices.current
+    play(session, "3632")
+    assert guesses_of(session.game) == ["1234", "3632"]
+
+
+def test_in_a_duel_knuth_stands_in_for_a_strategy_that_fails(new_session, broken_strategy):
+    session = new_session(broken_strategy, INSTANT)
+    session.start_duel(cartridge_for(FOUR), "entropy", Terms("machine", secret="3632"))
+    wait(session, 1)
+    assert session.table.duel.rounds[0].record.won
+    assert "'entropy' raised KeyError" in session.notices.current
+
+
+def test_autoplay_runs_a_whole_duel_with_no_input(new_session):
+    session = new_session()
+    session.start_duel(cartridge_for(FOUR), "knuth", Terms(autoplay=True), seed=1)
+    wait(session, 45)
+    yours, solvers = (round.record for round in session.table.duel.rounds)
+    assert (session.duel_closed, yours.won, solvers.won) == (True, True, True)
+    assert yours.secret != solvers.secret
+
+
+def test_an_unfinished_game_is_offered_at_the_next_start_until_it_is_finished(new_session):
+    with keeping_last_game(new_session(match_with("6543", "1122 34"))):
+        pass
+    with keeping_last_game(new_session()):
+        pass
+    with keeping_last_game(session := new_session()):
+        Controls(session).resume()
+        assert (guesses_of(session.game), session.game.board.typed) == (["1122"], "34")
+        play(session, "F6543")
+    assert not last_game_file().exists()
+
+
+@pytest.mark.parametrize(("level", "counts"), [("info", False), ("debug", True)])
+def test_the_log_has_each_game_and_at_debug_the_candidates(
+    new_session, private_home, level, counts
+):
+    session = new_session(settings=f"[logging]\nfile = 'games.log'\nlevel = '{level}'")
+    with logging_to(session.settings.logging):
+        play(session, "11223632")
+    log = (private_home / "games.log").read_text()
+    assert log.count("INFO 4x6, seed 0: the player won after 2 of 10 tries; secret 3632") == 1
+    assert ("DEBUG 256 candidates after 1122=1,0" in log) == counts
+
+
+def test_a_game_left_for_another_program_is_the_one_kept(new_session):
+    with keeping_last_game(session := new_session(match_with("6543", "1122"))):
+        session.deal(Cartridge("loop.ch8", b"\x12\x00"))
+        session.fingers.tap(1)
+    assert guesses_of(saves.load(last_game_file()).game) == ["1122"]
+
+
+def test_switching_twice_comes_back_to_the_same_rules(new_session):
+    rules = Rules(4, 8, tries=6)
+    controls = Controls(session := new_session(match_with("0000", rules=rules)))
+    controls.switch_game()
+    controls.switch_game()
+    assert session.game.rules == rules

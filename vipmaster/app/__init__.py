@@ -1,0 +1,1 @@
+"""Runs games in real time for any front end. It knows neither pygame nor the terminal."""

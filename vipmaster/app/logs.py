@@ -1,0 +1,58 @@
+"""The log of games, where the settings ask for one."""
+
+import logging
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from vipmaster.config.folders import config_folder, user_path
+from vipmaster.config.settings import Logging
+from vipmaster.game.game import Game
+from vipmaster.solver import Solver, Turn
+from vipmaster.support.text import explain
+
+log = logging.getLogger("vipmaster")
+
+
+class _LogFile(logging.FileHandler):
+    def handleError(self, record: logging.LogRecord) -> None:  # noqa: N802
+        """A full disk costs a line of the log, and is no reason to spoil the game."""
+
+
+@contextmanager
+def logging_to(wanted: Logging) -> Iterator[list[str]]:
+    """Log while the block runs. Gives the problems met in setting that up."""
+    handlers: list[logging.Handler] = [logging.StreamHandler(sys.stderr)] * wanted.console
+    problems = []
+    if wanted.file:
+        try:
+            handlers.append(_LogFile(user_path(wanted.file, config_folder()), encoding="utf-8"))
+        except OSError as error:
+            problems.append(f"logging.file: {explain(error)}; not logging to a file")
+    log.setLevel(wanted.level)
+    for handler in handlers:
+        handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
+        log.addHandler(handler)
+    try:
+        yield problems
+    finally:
+        for handler in handlers:
+            log.removeHandler(handler)
+            with suppress(OSError):
+                handler.close()
+
+
+def log_game(game: Game, player: str) -> None:
+    board = game.board
+    log.info(
+        "%s, seed %d: %s %s after %d of %d tries; secret %s; %s",
+        *(game.rules, game.seed, player, "won" if board.won else "lost"),
+        *(len(board.turns), board.tries, board.secret, " ".join(map(str, board.turns))),
+    )
+
+
+def log_candidates(solver: Solver, turns: tuple[Turn, ...], already: int) -> None:
+    """A line for each reply after the first `already`. At full speed, several come at once."""
+    if log.isEnabledFor(logging.DEBUG):
+        for so_far in (turns[:played] for played in range(already + 1, len(turns) + 1)):
+            log.debug("%d candidates after %s", solver.count(so_far), " ".join(map(str, so_far)))

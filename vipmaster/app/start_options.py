@@ -1,0 +1,15 @@
+"""What a front end shows first."""
+
+from dataclasses import dataclass
+
+from vipmaster.game.duel import Terms
+
+
+@dataclass(frozen=True)
+class StartOptions:
+    """With nothing set, that is the game."""
+
+    duel_setup: Terms | None = None  # The start screen, with these terms filled in.
+    debugger: bool = False
+    leave_after_duel: bool = False
+    skin: str | None = None

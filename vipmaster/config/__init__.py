@@ -1,0 +1,1 @@
+"""The user's settings, skins, texts, key bindings and folders."""

@@ -1,0 +1,109 @@
+"""Skins: the window's colours, from data files."""
+
+import random
+import re
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+from vipmaster.config.folders import BUNDLED, config_folder, skins_folder, user_path
+from vipmaster.config.tomlfile import read_toml, unknown_name
+
+DEFAULT = "default"
+RANDOM = "random"
+
+Colour = tuple[int, int, int]
+BLACK: Colour = (0, 0, 0)
+WHITE: Colour = (255, 255, 255)
+
+
+@dataclass(frozen=True)
+class Skin:
+    name: str
+    pegs: tuple[Colour, ...]  # For the digits 0 to 9.
+    background: Colour
+    panel: Colour
+    control: Colour
+    text: Colour
+    dim: Colour
+    accent: Colour
+    warning: Colour
+    screen: Colour
+    pixel: Colour
+
+
+_COLOURS = tuple(field.name for field in fields(Skin)[2:])
+
+
+def skin_files() -> dict[str, Path]:
+    """Every skin by name, the default first. A user's skin hides a bundled one of its name."""
+    paths = [*sorted((BUNDLED / "skins").glob("*.toml")), *sorted(skins_folder().glob("*.toml"))]
+    files = {path.stem.lower(): path for path in paths}
+    return {DEFAULT: files[DEFAULT]} | files
+
+
+def default_skin() -> Skin:
+    """The bundled default, which no file of the user's can break."""
+    return _read(BUNDLED / "skins" / f"{DEFAULT}.toml")
+
+
+def load_skin(name: str) -> Skin:
+    """A skin by its name or its path, or any of them for `random`."""
+    if name.lower().endswith(".toml"):
+        return _read(user_path(name, config_folder()))
+    return _read(skin_file(name))
+
+
+def skin_file(name: str) -> Path:
+    files = skin_files()
+    if name.lower() == RANDOM:
+        return random.choice(list(files.values()))
+    if name.lower() not in files:
+        raise ValueError(unknown_name(name, files, "skin"))
+    return files[name.lower()]
+
+
+def _read(path: Path) -> Skin:
+    entries = read_toml(path)
+    known = [f"colours.{name}" for name in (*_COLOURS, "pegs")]
+    for name in entries:
+        if name not in known:
+            raise ValueError(f"{path}: {unknown_name(name, known)}")
+    for name in known:
+        if name not in entries:
+            raise ValueError(f"{path}: {name} is missing")
+
+    def colour(name: str, value: object) -> Colour:
+        if not isinstance(value, str) or not re.fullmatch("#[0-9a-fA-F]{6}", value.strip()):
+            raise ValueError(f'{path}: colours.{name}: expected a colour as "#RRGGBB": {value!r}')
+        red, green, blue = bytes.fromhex(value.strip()[1:])
+        return red, green, blue
+
+    pegs = entries["colours.pegs"]
+    if not isinstance(pegs, list) or len(pegs) != 10:
+        raise ValueError(f"{path}: colours.pegs: expected a list of ten colours")
+    colours = {name: colour(name, entries[f"colours.{name}"]) for name in _COLOURS}
+    return Skin(path.stem.lower(), tuple(colour("pegs", peg) for peg in pegs), **colours)
+
+
+def mix(one: Colour, other: Colour, share: float) -> Colour:
+    """`one`, moved `share` of the way to `other`."""
+    red, green, blue = (round(a + (b - a) * share) for a, b in zip(one, other, strict=True))
+    return red, green, blue
+
+
+def contrast(one: Colour, other: Colour) -> float:
+    """WCAG's contrast ratio, from 1 to 21."""
+    darker, lighter = sorted((_luminance(one), _luminance(other)))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+def ink_on(ground: Colour) -> Colour:
+    return max(BLACK, WHITE, key=lambda ink: contrast(ink, ground))
+
+
+def _luminance(colour: Colour) -> float:
+    red, green, blue = (
+        part / 255 / 12.92 if part <= 10 else ((part / 255 + 0.055) / 1.055) ** 2.4
+        for part in colour
+    )
+    return float(0.2126 * red + 0.7152 * green + 0.0722 * blue)

@@ -1,0 +1,48 @@
+"""Every word of the interface, from data/texts.toml and the user's own wording over it."""
+
+import re
+
+from vipmaster.config.folders import BUNDLED, config_folder, user_path
+from vipmaster.config.tomlfile import read_toml, unknown_name
+from vipmaster.support.text import explain, printable
+
+CATALOGUE = BUNDLED / "texts.toml"
+LONGEST = 600
+
+# Not str.format, which would let a text reach into the values given to it.
+_BLANK = re.compile(r"\{(\w+)\}")
+
+
+class Texts:
+    """Call it with a text's name and what goes in its blanks."""
+
+    def __init__(self, override: str = "") -> None:
+        self._texts: dict[str, str] = read_toml(CATALOGUE)
+        self.problems: list[str] = []
+        if override:
+            self._override(override)
+
+    def __call__(self, name: str, /, **blanks: object) -> str:
+        return _BLANK.sub(lambda blank: str(blanks[blank[1]]), self._texts[name])
+
+    def _override(self, file: str) -> None:
+        path = user_path(file, config_folder())
+        try:
+            given = read_toml(path)
+        except (OSError, ValueError) as error:
+            self.problems.append(f"{explain(error)}; using the default texts")
+            return
+        for name, text in given.items():
+            if problem := self._objection(name, text):
+                self.problems.append(f"{path}: {problem}")
+            else:
+                self._texts[name] = printable(" ".join(text.split()))
+
+    def _objection(self, name: str, text: object) -> str | None:
+        if name not in self._texts:
+            return unknown_name(name, self._texts)
+        if not isinstance(text, str) or len(text) > LONGEST:
+            return f"{name}: expected text of at most {LONGEST} characters; using the default"
+        if strangers := set(_BLANK.findall(text)) - set(_BLANK.findall(self._texts[name])):
+            return f"{name}: it has no blank called {{{min(strangers)}}}; using the default"
+        return None

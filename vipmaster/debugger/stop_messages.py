@@ -1,0 +1,53 @@
+"""Turns what a detector saw into a stop, and into words."""
+
+from vipmaster.debugger.breakpoints import Breakpoint, Point, Points, Reading, Trigger
+from vipmaster.debugger.errors import CommandError
+from vipmaster.debugger.execution.stop_detector import Change, Hit
+from vipmaster.debugger.stops import Reason, Stop
+from vipmaster.debugger.symbols import Symbols
+from vipmaster.support.text import printable
+from vipmaster.vip import Vip
+
+
+def number_text(value: int) -> str:
+    return f"{value} ({'-' if value < 0 else ''}0x{abs(value):X})"
+
+
+def reading_text(reading: Reading) -> str:
+    if reading is None:
+        return "(no value)"
+    return number_text(reading) if isinstance(reading, int) else reading.hex(" ").upper()
+
+
+def stop_for(hit: Hit, machine: Vip, points: Points, symbols: Symbols) -> Stop:
+    """Counts a hit on each point concerned, which is the end of a temporary one."""
+    lines = [_change_text(change, symbols) for change in hit.changes]
+    lines += [_breakpoint_text(point) + _failure(point, machine) for point in hit.breakpoints]
+    for point in (*(change.watchpoint for change in hit.changes), *hit.breakpoints):
+        points.count_hit(point)
+    return Stop(Reason.WATCHPOINT if hit.changes else Reason.BREAKPOINT, "\n".join(lines))
+
+
+def _breakpoint_text(point: Breakpoint) -> str:
+    return f"Breakpoint {point.number}" + (f": {printable(point.name)}" if point.name else "")
+
+
+def _failure(point: Point, machine: Vip) -> str:
+    try:
+        if point.condition:
+            point.condition.value(machine)
+    except CommandError as error:
+        return f" (its condition failed: {error})"
+    return ""
+
+
+def _change_text(change: Change, symbols: Symbols) -> str:
+    watchpoint, old, new, culprit = change
+    if old != new:
+        what, verb = f"changed from {reading_text(old)} to {reading_text(new)}", "written"
+    else:
+        what = f"is {reading_text(new)}"
+        verb = "read" if watchpoint.trigger is Trigger.READ else "accessed"
+    who = "your 'set'" if culprit is None else symbols.place(culprit)
+    heading = f"{watchpoint.trigger.capitalize()} {watchpoint.number}"
+    return f"{heading}: {watchpoint.text} {what}\n  {verb} by {who}"

@@ -1,0 +1,55 @@
+"""The window's loop."""
+
+import sys
+import time
+
+import pygame
+
+from vipmaster.app.session import Session
+from vipmaster.app.start_options import StartOptions
+from vipmaster.config.skins import BLACK, default_skin
+from vipmaster.ui.window.buzzer import Buzzer
+from vipmaster.ui.window.display import open_window
+from vipmaster.ui.window.window import Window
+from vipmaster.vip import FRAME_RATE
+
+KEY_REPEAT_MS = (400, 60)
+
+
+def run_window(session: Session, opening: StartOptions) -> None:
+    try:
+        open_window(session.texts("title.name"), _icon())
+        pygame.key.set_repeat(*KEY_REPEAT_MS)
+        buzzer = Buzzer(session.settings.volume)
+        if not buzzer.available:
+            session.notices.queue(session.texts("notice.no_sound"))
+            print(session.texts("notice.no_sound"), file=sys.stderr)
+        _loop(Window(session, opening), buzzer)
+    except pygame.error as error:
+        raise OSError(f"the window failed: {error}") from error
+    finally:
+        pygame.quit()
+
+
+def _loop(window: Window, buzzer: Buzzer) -> None:
+    """The VIP keeps time by the clock, so neither the monitor's rate nor this loop's matters."""
+    last = due = time.monotonic()
+    while window.open:
+        for event in pygame.event.get():
+            window.handle(event)
+        now = time.monotonic()
+        window.advance(now - last)
+        buzzer.sound(window.buzzing)
+        if window.draw():
+            pygame.display.flip()
+        last, due = now, max(due + 1 / FRAME_RATE, now)
+        time.sleep(max(due - time.monotonic(), 0))
+
+
+def _icon() -> pygame.Surface:
+    """Two broken bars and a solid one."""
+    icon, colour = pygame.Surface((6, 7)), default_skin().accent
+    icon.fill(BLACK)
+    for area in ((1, 1, 1, 1), (4, 1, 1, 1), (1, 3, 1, 1), (4, 3, 1, 1), (1, 5, 4, 1)):
+        icon.fill(colour, area)
+    return pygame.transform.scale(icon, (48, 49))

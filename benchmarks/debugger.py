@@ -14,6 +14,7 @@ from vipmaster.app.debugging import attach
 from vipmaster.debugger import Debugger
 from vipmaster.game.cartridge import FOUR_DIGITS, Cartridge
 from vipmaster.game.game import Game
+from vipmaster.game.match import Match
 from vipmaster.octo import assemble
 from vipmaster.solver import Solver
 from vipmaster.vip import FRAME_RATE, Vip
@@ -71,7 +72,7 @@ def mastermind_share_of_plain_speed():
     plain, debugged = [], []
     for _ in range(5):
         games = [Game(cartridge, seed) for seed in [*range(20)] * 2]
-        debuggers = [attach(game) for game in games[20:]]
+        debuggers = [attach(Match(game, "knuth")) for game in games[20:]]
         for game in games:
             game.adviser = solver.next_guess
         for debugger in debuggers:
@@ -136,7 +137,7 @@ def main():
     for name, (source, frames) in PROGRAMS.items():
         print_row(name, *going_back(debugger_for(source), frames))
     game = Game(Cartridge.for_rules(FOUR_DIGITS), seed=0)
-    print_row("Mastermind, lost and left blinking", *going_back(attach(game), HOUR))
+    print_row("Mastermind, lost and left blinking", *going_back(attach(Match(game, "knuth")), HOUR))
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from PIL import Image
 
 from vipmaster.app.session import Session
 from vipmaster.app.start_options import StartOptions
-from vipmaster.config.settings import load_settings
+from vipmaster.app.user_settings import load_settings
 from vipmaster.config.skins import skin_files
 from vipmaster.config.texts import Texts
 from vipmaster.game.cartridge import FIVE_DIGITS, FOUR_DIGITS, Cartridge
@@ -28,11 +28,11 @@ IMAGES = Path(__file__).with_name("images")
 FRAME_SECONDS = 0.05
 
 
-def window_at(rules, secret, size=(1280, 720), **opening):
+def window_at(rules, secret, size=(1280, 720), **options):
     pygame.display.set_mode(size)
-    table = Match(Game(Cartridge.for_rules(rules), 0, secret), "knuth")
+    match = Match(Game(Cartridge.for_rules(rules), 0, secret), "knuth")
     return Window(
-        Session(table, load_settings(), Texts(), in_background=False), StartOptions(**opening)
+        Session(match, load_settings(), Texts(), in_background=False), StartOptions(**options)
     )
 
 
@@ -43,7 +43,7 @@ def wait(window, seconds):
 
 def play(window, keys):
     for key in keys.replace(" ", ""):
-        window.controls.type_key(int(key))
+        window.session.live.row.type_key(int(key))
     wait(window, 1 + 0.5 * len(keys))
 
 
@@ -60,8 +60,8 @@ def save(image, name):
 def solver():
     window, frames = window_at(FOUR_DIGITS, "3632", (960, 540)), []
     wait(window, 1)
-    window.controls.toggle_solver()
-    while not window.session.game.board.over:
+    window.session.toggle_solver()
+    while not window.session.live.game.board.over:
         frames.append(picture(window))
         wait(window, FRAME_SECONDS)
     for _ in range(60):
@@ -80,7 +80,7 @@ def solver():
 def five_digits():
     window = window_at(FIVE_DIGITS, "70512")
     play(window, "00123 45677 51706 07251 72")
-    window.controls.place_peg(4, "2")
+    window.session.live.row.place_peg(4, "2")
     save(picture(window), "play.png")
 
 
@@ -89,7 +89,7 @@ def duel():
     terms = Terms(same_code=True, secret="3632")
     window.session.start_duel(Cartridge.for_rules(FOUR_DIGITS), "knuth", terms)
     play(window, "1234 5531 3662 3632")
-    window.session.dismiss_summary()
+    window.session.live.dismiss_summary()
     wait(window, 20)
     save(picture(window), "duel.png")
 

@@ -7,9 +7,9 @@ from hypothesis import settings
 
 from tests.game.playing import match_with
 from vipmaster.app.session import Session
+from vipmaster.app.user_settings import load_settings
 from vipmaster.cli.main import main
 from vipmaster.config.folders import settings_file
-from vipmaster.config.settings import load_settings
 from vipmaster.config.texts import Texts
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -70,10 +70,10 @@ def new_session(settings_from):
     sessions = []
 
     def new_session(table=None, settings="", in_background=False):
-        table = table or match_with("3632")
-        sessions.append(Session(table, settings_from(settings), Texts(), in_background))
+        match = table or match_with("3632")
+        sessions.append(Session(match, settings_from(settings), Texts(), in_background))
         return sessions[-1]
 
     yield new_session
     for session in sessions:
-        session.close()
+        session.live.close()

@@ -6,7 +6,6 @@ from tests.game.playing import FIVE, FOUR, cartridge_for, guesses_of, match_with
 from vipmaster.app import wording
 from vipmaster.app.last_game import keeping_last_game
 from vipmaster.app.logs import logging_to
-from vipmaster.app.row_controls import Controls
 from vipmaster.config.folders import last_game_file
 from vipmaster.game import saves
 from vipmaster.game.cartridge import Cartridge
@@ -23,7 +22,7 @@ def wait(session, seconds):
 
 def play(session, keys):
     for key in keys:
-        Controls(session).type_key(int(key, 16))
+        session.live.row.type_key(int(key, 16))
     wait(session, 0.4 * len(keys))
 
 
@@ -38,89 +37,92 @@ def broken_strategy(monkeypatch):
         return next_guess(solver, turns)
 
     monkeypatch.setattr(Solver, "next_guess", failing)
-    table = match_with("3632")
-    table.strategy = "entropy"
-    return table
+    match = match_with("3632")
+    match.strategy = "entropy"
+    return match
 
 
 @pytest.mark.parametrize("rate", [24, 60, 144])
 def test_the_vip_runs_sixty_frames_a_second_at_any_rate_of_drawing(new_session, rate):
     session = new_session()
-    start = session.game.machine.frame
+    start = session.live.program.machine.frame
     for _ in range(5 * rate):
         session.advance(1 / rate)
-    assert session.game.machine.frame - start == pytest.approx(300, abs=1)
+    assert session.live.program.machine.frame - start == pytest.approx(300, abs=1)
 
 
 def test_keys_typed_at_once_all_arrive(new_session):
     session = new_session()
     play(session, "11223344")
-    assert guesses_of(session.game) == ["1122", "3344"]
+    assert guesses_of(session.live.game) == ["1122", "3344"]
     assert wording.status(session) == "Try 3 of 10"
-    assert session.candidates == Solver(FOUR).count(session.game.board.turns)
+    assert session.live.candidates.count == Solver(FOUR).count(session.live.game.board.turns)
 
 
 def test_the_solver_wins_both_games(new_session):
-    controls = Controls(session := new_session(settings=INSTANT))
+    session = new_session(settings=INSTANT)
     for rules in (FOUR, FIVE):
-        controls.toggle_solver()
+        session.toggle_solver()
         wait(session, 1)
-        assert (session.game.rules, session.game.board.won) == (rules, True)
-        controls.switch_game()
+        assert (session.live.game.rules, session.live.game.board.won) == (rules, True)
+        session.switch_game()
 
 
 def test_the_keypad_is_the_solvers_until_it_is_taken_back(new_session):
-    controls = Controls(session := new_session())
-    controls.toggle_solver()
-    controls.type_key(6)
+    session = new_session()
+    session.toggle_solver()
+    session.live.row.type_key(6)
     assert session.notices.current == "The solver has the keypad."
     wait(session, 1)
-    controls.toggle_solver()
+    session.toggle_solver()
     play(session, "F3632")
-    assert guesses_of(session.game) == ["3632"]
+    assert guesses_of(session.live.game) == ["3632"]
 
 
 def test_the_vip_runs_on_while_a_hint_is_thought_of(new_session, monkeypatch):
     done = threading.Event()
     monkeypatch.setattr(Solver, "next_guess", lambda *_: done.wait() and "1234")
     session = new_session(settings=INSTANT, in_background=True)
-    start = session.game.machine.frame
-    Controls(session).hint()
+    start = session.live.program.machine.frame
+    session.live.row.ask_for_hint()
     wait(session, 1)
-    waiting = wording.status(session), session.game.machine.frame - start > 50
+    waiting = wording.status(session), session.live.program.machine.frame - start > 50
     done.set()
-    session.close()
+    session.live.close()
     wait(session, 0.1)
     assert waiting == ("Try 1 of 10 · finding a hint", True)
-    assert session.table.pegs.slots == list("1234")
+    assert session.live.playable.pegs.slots == list("1234")
 
 
 def test_a_hint_drops_in_a_peg_at_a_time_and_waits_to_be_confirmed(new_session):
-    controls = Controls(session := new_session(match_with("3632", "1122 66")))
-    controls.hint()
+    session = new_session(match_with("3632", "1122 66"))
+    session.live.row.ask_for_hint()
     wait(session, 0.4)
-    assert session.table.pegs.slots == ["1", "3", None, None]
+    assert session.live.playable.pegs.slots == ["1", "3", None, None]
     wait(session, 2)
-    assert (session.table.pegs.slots, session.table.effort.hints) == (list("1344"), 1)
-    controls.confirm()
+    assert (session.live.playable.pegs.slots, session.live.playable.effort.hints) == (
+        list("1344"),
+        1,
+    )
+    session.live.row.confirm()
     wait(session, 2)
-    assert guesses_of(session.game) == ["1122", "1344"]
+    assert guesses_of(session.live.game) == ["1122", "1344"]
 
 
 def test_a_strategy_that_fails_is_named_and_the_game_kept(new_session, broken_strategy):
     session = new_session(broken_strategy, INSTANT)
-    Controls(session).toggle_solver()
+    session.toggle_solver()
     wait(session, 1)
     assert "'entropy' raised KeyError" in session.notices.current
     play(session, "3632")
-    assert guesses_of(session.game) == ["1234", "3632"]
+    assert guesses_of(session.live.game) == ["1234", "3632"]
 
 
 def test_in_a_duel_knuth_stands_in_for_a_strategy_that_fails(new_session, broken_strategy):
     session = new_session(broken_strategy, INSTANT)
     session.start_duel(cartridge_for(FOUR), "entropy", Terms("machine", secret="3632"))
     wait(session, 1)
-    assert session.table.duel.rounds[0].record.won
+    assert session.live.playable.duel.rounds[0].record.won
     assert "'entropy' raised KeyError" in session.notices.current
 
 
@@ -128,8 +130,8 @@ def test_autoplay_runs_a_whole_duel_with_no_input(new_session):
     session = new_session()
     session.start_duel(cartridge_for(FOUR), "knuth", Terms(autoplay=True), seed=1)
     wait(session, 45)
-    yours, solvers = (round.record for round in session.table.duel.rounds)
-    assert (session.duel_closed, yours.won, solvers.won) == (True, True, True)
+    yours, solvers = (round.record for round in session.live.playable.duel.rounds)
+    assert (session.live.duel_closed, yours.won, solvers.won) == (True, True, True)
     assert yours.secret != solvers.secret
 
 
@@ -139,8 +141,8 @@ def test_an_unfinished_game_is_offered_at_the_next_start_until_it_is_finished(ne
     with keeping_last_game(new_session()):
         pass
     with keeping_last_game(session := new_session()):
-        Controls(session).resume()
-        assert (guesses_of(session.game), session.game.board.typed) == (["1122"], "34")
+        session.resume()
+        assert (guesses_of(session.live.game), session.live.game.board.typed) == (["1122"], "34")
         play(session, "F6543")
     assert not last_game_file().exists()
 
@@ -160,13 +162,13 @@ def test_the_log_has_each_game_and_at_debug_the_candidates(
 def test_a_game_left_for_another_program_is_the_one_kept(new_session):
     with keeping_last_game(session := new_session(match_with("6543", "1122"))):
         session.deal(Cartridge("loop.ch8", b"\x12\x00"))
-        session.fingers.tap(1)
+        session.live.tap(1)
     assert guesses_of(saves.load(last_game_file()).game) == ["1122"]
 
 
 def test_switching_twice_comes_back_to_the_same_rules(new_session):
     rules = Rules(4, 8, tries=6)
-    controls = Controls(session := new_session(match_with("0000", rules=rules)))
-    controls.switch_game()
-    controls.switch_game()
-    assert session.game.rules == rules
+    session = new_session(match_with("0000", rules=rules))
+    session.switch_game()
+    session.switch_game()
+    assert session.live.game.rules == rules

@@ -3,8 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from vipmaster.app.user_settings import default_settings_text, load_settings
 from vipmaster.config.folders import settings_file
-from vipmaster.config.settings import DEFAULTS_FILE, Animation, Logging, load_settings
+from vipmaster.config.settings import Animation, Logging
 from vipmaster.solver import Rules
 
 VERSION_1 = Path(__file__).with_name("settings-1.toml")
@@ -14,9 +15,9 @@ def comparable(settings):
     return replace(settings, keys=vars(settings.keys), problems=())
 
 
-def test_the_commented_default_changes_nothing():
-    settings = load_settings(DEFAULTS_FILE)
-    assert (comparable(settings), settings.problems) == (comparable(load_settings()), ())
+def test_the_commented_default_changes_nothing(settings_from):
+    with_no_file, settings = load_settings(), settings_from(default_settings_text())
+    assert (comparable(settings), settings.problems) == (comparable(with_no_file), ())
 
 
 def test_settings_of_version_1_open_whole():

@@ -7,6 +7,7 @@ from vipmaster.app.debugging import attach
 from vipmaster.debugger import CommandError, Reason
 from vipmaster.game.cartridge import FOUR_DIGITS, Cartridge
 from vipmaster.game.game import Game
+from vipmaster.game.match import Match
 
 KNUTHS_EXAMPLE = ["1122", "1344", "3526", "1462", "3632"]
 
@@ -25,7 +26,7 @@ def guess_in_memory(debugger):
 
 
 def test_the_solver_plays_with_breakpoints_armed_and_the_way_back_meets_them_again(game):
-    debugger, forwards, backwards = attach(game), [], []
+    debugger, forwards, backwards = attach(Match(game, "knuth")), [], []
     say(debugger, "break score-guess", "solve")
     while say(debugger, "continue").startswith("Breakpoint"):
         forwards.append((guess_in_memory(debugger), state(debugger)))
@@ -37,7 +38,7 @@ def test_the_solver_plays_with_breakpoints_armed_and_the_way_back_meets_them_aga
 
 
 def test_a_bar_can_be_watched_being_counted_and_seen_again(game):
-    debugger = attach(game)
+    debugger = attach(Match(game, "knuth"))
     say(debugger, "break count-exact", "keys 1122", "continue", "watch exact")
     counted = say(debugger, "continue")
     assert counted.startswith("Watchpoint 2: exact changed from 0 (0x0) to 1 (0x1)")
@@ -47,7 +48,7 @@ def test_a_bar_can_be_watched_being_counted_and_seen_again(game):
 
 
 def test_the_board_follows_the_machine_into_the_past_and_into_a_new_future(game):
-    debugger = attach(game)
+    debugger = attach(Match(game, "knuth"))
     say(debugger, "solve", "continue", "break read-guess", "rc", "rc", "rc", "delete")
     assert not game.board.over
     say(debugger, "solve off", "keys 6666", "continue")
@@ -57,19 +58,19 @@ def test_the_board_follows_the_machine_into_the_past_and_into_a_new_future(game)
 
 
 def test_the_solver_takes_over_a_half_typed_column(game):
-    say(attach(game), "keys 55", "continue", "solve", "continue")
+    say(attach(Match(game, "knuth")), "keys 55", "continue", "solve", "continue")
     assert guesses(game) == KNUTHS_EXAMPLE
 
 
 def test_the_solver_gives_up_on_replies_that_no_secret_fits(game):
-    debugger = attach(game)
+    debugger = attach(Match(game, "knuth"))
     say(debugger, "solve", "until draw-bars", "set exact = 3", "set misplaced = 1")
     assert "The solver has given up" in say(debugger, "continue")
     assert "waiting for a key" in say(debugger, "continue")
 
 
 def test_keys_are_refused_after_the_end_until_a_reset(game):
-    debugger = attach(game)
+    debugger = attach(Match(game, "knuth"))
     assert say(debugger, "keys 3632", "continue").startswith("The game is over.")
     with pytest.raises(CommandError, match="the game is over"):
         say(debugger, "keys 1")

@@ -15,9 +15,9 @@ def duel_match(rules=FOUR, **terms):
     return Match.for_duel(cartridge_for(rules), "knuth", Terms(**terms), 7)
 
 
-def give_up_round(table):
-    table.duel.finish_round(Record.of(typed(table.game, "1111" * 10), Solver(FOUR)), Effort())
-    table.next_round()
+def give_up_round(match):
+    match.duel.finish_round(Record.of(typed(match.game, "1111" * 10), Solver(FOUR)), Effort())
+    match.next_round()
 
 
 @pytest.mark.parametrize("first", ["you", "machine"])
@@ -53,26 +53,37 @@ def test_a_shared_secret_needs_the_player_first():
 
 
 def test_a_shared_secret_is_dealt_to_both():
-    table = duel_match(same_code=True)
-    give_up_round(table)
-    assert table.solver_on
-    assert typed(table.game, "1111" * 10).board.secret == table.duel.rounds[0].record.secret
+    match = duel_match(same_code=True)
+    give_up_round(match)
+    assert match.solver_on
+    assert typed(match.game, "1111" * 10).board.secret == match.duel.rounds[0].record.secret
 
 
 def test_the_player_sets_the_solvers_secret_with_pegs_that_press_no_key():
-    table = duel_match(first="machine")
+    match = duel_match(first="machine")
     for key in (1, 0xF, 6, 9, 5, 4, 3):
-        table.press(key)
-    assert (table.stage, table.game.busy) == ("secret", False)
-    table.confirm()
-    assert (table.stage, table.solver_on) == ("round", True)
-    assert typed(table.game, "6543").board.won
+        match.press(key)
+    assert (match.stage, match.game.keypad.busy) == ("secret", False)
+    match.confirm()
+    assert (match.stage, match.solver_on) == ("round", True)
+    assert typed(match.game, "6543").board.won
 
 
 def test_a_secret_against_the_rules_is_refused_and_its_pegs_stay():
-    table = duel_match(Rules(repeats=False), first="machine")
+    match = duel_match(Rules(repeats=False), first="machine")
     for key in (1, 2, 3, 1):
-        table.press(key)
+        match.press(key)
     with pytest.raises(ValueError, match="repeats 1"):
-        table.confirm()
-    assert (table.stage, table.pegs.slots) == ("secret", list("1231"))
+        match.confirm()
+    assert (match.stage, match.pegs.slots) == ("secret", list("1231"))
+
+
+def test_a_whole_duel_plays_with_no_front_end():
+    match = duel_match(first="machine", secret="3632")
+    match.run_until_idle()
+    assert (match.stage, match.duel.rounds[0].record.tries) == ("summary", 5)
+    match.next_round()
+    for key in [1] * 40:
+        match.press(key)
+    match.run_until_idle()
+    assert (match.duel.over, match.duel.winner) == (True, "machine")

@@ -5,39 +5,39 @@ from tests.game.playing import guesses_of, match_with, typed
 
 
 def test_pegs_go_in_any_order_and_wait_to_be_confirmed():
-    table = match_with("3632")
+    match = match_with("3632")
     for slot, digit in ((3, "4"), (0, "1"), (2, "3")):
-        table.pegs.place(slot, digit)
-    table.confirm()
-    assert not table.game.busy
-    table.pegs.fill_next("2")
-    assert guesses_of(typed(table.game, "")) == []
-    table.confirm()
-    assert guesses_of(typed(table.game, "")) == ["1234"]
-    assert table.pegs.slots == [None] * 4
+        match.pegs.place(slot, digit)
+    match.confirm()
+    assert not match.game.keypad.busy
+    match.pegs.fill_next("2")
+    assert guesses_of(typed(match.game, "")) == []
+    match.confirm()
+    assert guesses_of(typed(match.game, "")) == ["1234"]
+    assert match.pegs.slots == [None] * 4
 
 
 def test_a_peg_over_a_typed_digit_erases_the_column_and_keeps_the_rest():
-    table = match_with("3632", "123")
-    table.pegs.place(1, "6")
-    assert (typed(table.game, "").board.typed, table.pegs.slots) == ("", ["1", "6", "3", None])
+    match = match_with("3632", "123")
+    match.pegs.place(1, "6")
+    assert (typed(match.game, "").board.typed, match.pegs.slots) == ("", ["1", "6", "3", None])
 
 
 def test_a_key_goes_in_the_first_gap_between_pegs():
-    table = match_with("3632")
-    table.pegs.place(0, "5")
-    table.pegs.place(2, "6")
-    table.press(1)
-    assert table.pegs.slots == ["5", "1", "6", None]
-    table.press(2)
-    assert guesses_of(typed(table.game, "")) == ["5162"]
+    match = match_with("3632")
+    match.pegs.place(0, "5")
+    match.pegs.place(2, "6")
+    match.press(1)
+    assert match.pegs.slots == ["5", "1", "6", None]
+    match.press(2)
+    assert guesses_of(typed(match.game, "")) == ["5162"]
 
 
 def test_clear_empties_the_row_and_the_column():
-    table = match_with("3632", "12")
-    table.pegs.place(3, "4")
-    table.pegs.clear()
-    assert (typed(table.game, "").board.typed, table.pegs.slots) == ("", [None] * 4)
+    match = match_with("3632", "12")
+    match.pegs.place(3, "4")
+    match.pegs.clear()
+    assert (typed(match.game, "").board.typed, match.pegs.slots) == ("", [None] * 4)
 
 
 MOVES = st.one_of(
@@ -50,14 +50,14 @@ MOVES = st.one_of(
 
 @given(st.lists(MOVES, max_size=25))
 def test_the_board_shows_at_once_what_the_vip_comes_to_show(moves):
-    table = match_with("3632")
+    match = match_with("3632")
     for name, *arguments in moves:
         if name == "wait":
             for _ in range(*arguments):
-                table.game.run_frame()
+                match.game.run_frame()
         else:
-            getattr(table.pegs, name)(*arguments)
-    game, slots = table.game, table.pegs.slots
-    rows = [*guesses_of(game), *game.outlook().unscored]
+            getattr(match.pegs, name)(*arguments)
+    game, slots = match.game, match.pegs.slots
+    rows = [*guesses_of(game), *game.pending().unscored]
     game.run_until_idle()
-    assert (guesses_of(game), table.pegs.slots) == (rows, slots)
+    assert (guesses_of(game), match.pegs.slots) == (rows, slots)

@@ -9,6 +9,7 @@ from vipmaster.game.cartridge import Cartridge
 from vipmaster.game.exhaustive import play_out
 from vipmaster.game.game import Game
 from vipmaster.game.match import Match
+from vipmaster.game.program import Program
 from vipmaster.solver import Rules, Solver
 
 VERSION_1 = Path(__file__).with_name("save-1.json")
@@ -19,45 +20,44 @@ def path(tmp_path):
     return tmp_path / "ma partie sauvée.json"
 
 
-def reloaded(table, path):
-    saves.save(table, path)
+def reloaded(match, path):
+    saves.save(match, path)
     return saves.load(path)
 
 
 @pytest.mark.parametrize("frames", range(0, 330, 23))
 def test_a_game_saved_at_any_moment_resumes_exactly(path, frames):
-    table, solver = Match(Game(cartridge_for(FIVE), 3), "knuth"), Solver(FIVE, "consistent")
-    table.game.type([7, 7, 0xF, 0, 0, 1, 2, 3, 4, 5])
-    table.game.adviser = solver.next_guess
+    match, solver = Match(Game(cartridge_for(FIVE), 3), "knuth"), Solver(FIVE, "consistent")
+    match.game.type([7, 7, 0xF, 0, 0, 1, 2, 3, 4, 5])
     for _ in range(frames):
-        table.game.run_frame()
-    resumed = reloaded(table, path)
-    assert resumed.pegs.slots == table.pegs.slots
-    first, second = (play_out(one.game, solver) for one in (table, resumed))
+        match.game.run_frame(solver.next_guess)
+    resumed = reloaded(match, path)
+    assert resumed.pegs.slots == match.pegs.slots
+    first, second = (play_out(one.game, solver) for one in (match, resumed))
     assert (first.board, first.machine.snapshot()) == (second.board, second.machine.snapshot())
 
 
 def test_loose_pegs_and_unusual_rules_are_kept(path):
     rules = Rules(3, 9, tries=4, repeats=False)
-    table = match_with("805", "1", rules)
-    table.pegs.place(2, "8")
-    resumed = reloaded(table, path)
+    match = match_with("805", "1", rules)
+    match.pegs.place(2, "8")
+    resumed = reloaded(match, path)
     assert (resumed.game.rules, resumed.pegs.slots) == (rules, ["1", None, "8"])
 
 
 def test_any_program_can_be_saved(path):
-    table = Match(Game(Cartridge("count.ch8", bytes.fromhex("7001 1200")), 0), "knuth")
-    table.game.machine.run_frames(5)
-    assert reloaded(table, path).game.machine.snapshot() == table.game.machine.snapshot()
+    program = Program(Cartridge("count.ch8", bytes.fromhex("7001 1200")), 0)
+    program.machine.run_frames(5)
+    assert reloaded(program, path).machine.snapshot() == program.machine.snapshot()
 
 
 def test_a_save_of_version_1_opens_whole():
-    table = saves.load(VERSION_1)
-    [round] = table.duel.rounds
+    match = saves.load(VERSION_1)
+    [round] = match.duel.rounds
     assert (round.side, round.record.secret, round.record.tries) == ("machine", "3632", 5)
-    assert (table.strategy, table.effort.hints) == ("knuth", 1)
-    assert (guesses_of(table.game), table.pegs.slots) == (["1122"], ["3", "4", None, "6"])
-    assert typed(table.game, "F 6454").board.won
+    assert (match.strategy, match.effort.hints) == ("knuth", 1)
+    assert (guesses_of(match.game), match.pegs.slots) == (["1122"], ["3", "4", None, "6"])
+    assert typed(match.game, "F 6454").board.won
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -111,10 +111,10 @@ def test_a_spoilt_value_is_refused_or_does_no_harm(path, junk):
         holder[last] = junk
         path.write_text(json.dumps(document))
         try:
-            table = saves.load(path)
+            match = saves.load(path)
         except saves.SaveError:
             refusals += 1
         else:
             for _ in range(20):
-                table.game.run_frame()
+                match.game.run_frame()
     assert refusals > 30

@@ -34,10 +34,9 @@ def test_it_keeps_typed_digits_that_suit_it_and_erases_others():
 
 def test_it_hands_the_keypad_back_in_the_middle_of_a_column():
     game = game_with("3632")
-    game.adviser = Solver(FOUR).next_guess
+    solver = Solver(FOUR)
     while game.board.typed != "13":
-        game.run_frame()
-    game.adviser = None
+        game.run_frame(solver.next_guess)
     assert guesses_of(typed(game, "F3632")) == ["1122", "3632"]
 
 

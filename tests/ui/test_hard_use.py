@@ -14,9 +14,9 @@ from tests.ui.test_terminal import Terminal
 from tests.ui.user import User
 from vipmaster.app.start_options import StartOptions
 from vipmaster.config.key_bindings import NAMED_KEYS
-from vipmaster.ui.fingers import SHORTEST_PRESS
 from vipmaster.ui.terminal.drawing import ASCII_BLOCKS
 from vipmaster.ui.terminal.player import Player
+from vipmaster.vip.input.keypad_driver import HOLD_FRAMES
 
 MOVES = int(os.environ.get("VIPMASTER_MOVES", 500))
 KEYS = [
@@ -66,7 +66,7 @@ def fiddle(user, chance):
             user.event(pygame.WINDOWRESIZED)
         case 6:
             user.event(pygame.WINDOWFOCUSLOST)
-        case 7 if user.window.debugger.shown:
+        case 7 if user.session.debugger_open:
             user.press("enter")
             user.type(chance.choice(COMMANDS))
         case 8:
@@ -83,14 +83,13 @@ def test_the_window_survives_and_leaves_no_key_down(screen, new_session, seed):
     user, chance, seen = User(new_session(in_background=True)), random.Random(seed), set()
     for _ in range(MOVES):
         fiddle(user, chance)
-        seen.add((type(user.window.dialog), user.window.debugger.shown))
+        seen.add((type(user.window.dialog), user.session.debugger_open))
     user.event(pygame.WINDOWFOCUSLOST)
-    game = user.session.game
-    for _ in range(SHORTEST_PRESS + 1):
-        user.session.fingers.tick()
+    keypad = user.session.live.program.keypad
+    for _ in range(HOLD_FRAMES):
+        keypad.tick()
     # In the debugger's past, the keys are as they were then.
-    in_past = user.window.debugger.live and user.window.debugger.live.debugger.in_past
-    assert in_past or game.machine.keys_down <= {game.typist.held}
+    assert user.session.live.driver.in_past or keypad.machine.keys_down <= {keypad.typing}
     assert len(seen) >= 5
 
 

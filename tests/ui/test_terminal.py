@@ -40,8 +40,8 @@ def test_keys_reach_the_game_and_end_of_input_leaves(new_session, keyboard):
     session = new_session()
     keyboard.send_text("\t01\x7f23\x04")
     Player(session, StartOptions(), Terminal(), HALF_BLOCKS, keyboard).run()
-    session.settle()
-    assert (session.game.rules, session.game.board.typed) == (FIVE, "23")
+    session.live.run_until_idle()
+    assert (session.live.game.rules, session.live.game.board.typed) == (FIVE, "23")
 
 
 def test_ctrl_c_interrupts(new_session, keyboard):
@@ -56,7 +56,7 @@ def test_the_controls_are_the_windows(new_session, keyboard):
     assert "[ 1  3  4  4 ]" in shown_after(player, "h", 1)
     assert "The VIP has hidden a code" in shown_after(player, ["enter", "?"])
     assert "The solver cracked 3632" in shown_after(player, ["escape", "space"], 10)
-    assert guesses_of(session.game)[:2] == ["1122", "1344"]
+    assert guesses_of(session.live.game)[:2] == ["1122", "1344"]
 
 
 def test_a_whole_duel(new_session, keyboard):

@@ -10,8 +10,7 @@ from vipmaster.config.folders import saves_folder
 from vipmaster.config.skins import load_skin
 from vipmaster.game.cartridge import Cartridge
 from vipmaster.game.duel import Terms
-from vipmaster.game.game import Game
-from vipmaster.game.match import Match
+from vipmaster.game.program import Program
 from vipmaster.ui.window.buzzer import Buzzer
 from vipmaster.ui.window.display import can_show_a_window
 from vipmaster.ui.window.fonts import Fonts
@@ -21,7 +20,7 @@ FIRST_ROW = [(956 + 46 * slot, 147) for slot in range(4)]
 
 
 def program(code):
-    return Match(Game(Cartridge("test.ch8", bytes.fromhex(code)), 0), "knuth")
+    return Program(Cartridge("test.ch8", bytes.fromhex(code)), 0)
 
 
 def test_the_keyboard_is_literal_in_a_mastermind(user):
@@ -29,7 +28,7 @@ def test_the_keyboard_is_literal_in_a_mastermind(user):
     user.press("2", place="kp_2")
     user.press("é", place="2")  # AZERTY
     user.wait(3)
-    assert guesses_of(user.session.game) == ["1122"]
+    assert guesses_of(user.session.live.game) == ["1122"]
     assert user.sees("Try 2 of 10")
     assert user.sees("256 candidates")
 
@@ -50,10 +49,10 @@ def test_other_programs_get_live_keys_by_their_place(screen, new_session):
     user.key(pygame.KEYDOWN, "a", place="q")
     user.key(pygame.KEYDOWN, "v")
     user.wait(1)
-    assert user.session.game.machine.keys_down == {0x4, 0xF}
+    assert user.session.live.program.machine.keys_down == {0x4, 0xF}
     user.event(pygame.WINDOWFOCUSLOST)
     user.wait(0.1)
-    assert user.session.game.machine.keys_down == set()
+    assert user.session.live.program.machine.keys_down == set()
     user.press("f1")
     assert (user.sees("Start the program again"), user.sees("secret")) == (True, False)
 
@@ -75,23 +74,26 @@ def test_the_display_is_crisp_at_any_size(screen, new_session, size):
 def test_the_controls_work_by_key_and_by_button(user):
     user.press("tab")
     user.click("Solver", "Pace: steady", "Pace: brisk")
-    user.session.close()
+    user.session.live.close()
     user.wait(1)
-    assert (user.session.game.rules, user.sees("The solver cracked")) == (FIVE, True)
+    assert (user.session.live.game.rules, user.sees("The solver cracked")) == (FIVE, True)
     user.press("n", "p")
     user.wait(1)
-    assert (user.session.game.machine.frame, user.sees("Paused")) == (0, True)
+    assert (user.session.live.program.machine.frame, user.sees("Paused")) == (0, True)
     user.click("Help")
     assert user.sees("right digit, wrong place")
     user.event(pygame.QUIT)
-    assert not user.window.open
+    assert user.session.closed
 
 
 def test_pegs_are_dragged_in_any_order_or_double_clicked(user):
     user.drag(PALETTE["2"], FIRST_ROW[3])
     user.drag(PALETTE["6"], FIRST_ROW[1])
     user.click(PALETTE["3"], PALETTE["3"], "Confirm")
-    assert (user.session.table.pegs.slots, user.session.game.busy) == (["3", "6", None, "2"], False)
+    assert (user.session.live.playable.pegs.slots, user.session.live.program.keypad.busy) == (
+        ["3", "6", None, "2"],
+        False,
+    )
     user.click(PALETTE["3"], PALETTE["3"], "Confirm")
     user.wait(2)
     assert user.sees("You cracked 3632 on try 1")
@@ -99,7 +101,7 @@ def test_pegs_are_dragged_in_any_order_or_double_clicked(user):
 
 def test_pegs_work_from_the_keyboard(user):
     user.press("up", "up", "left", "down", "left", "up", "delete")
-    assert user.session.table.pegs.slots == ["2", None, None, "6"]
+    assert user.session.live.playable.pegs.slots == ["2", None, None, "6"]
 
 
 def test_a_whole_duel_with_the_mouse(screen, new_session):
@@ -112,14 +114,14 @@ def test_a_whole_duel_with_the_mouse(screen, new_session):
     assert user.sees("The solver is looking for 3632")
     user.wait(15)
     user.click("Next round")
-    while not user.session.game.board.over:
+    while not user.session.live.game.board.over:
         user.wait(1)
         user.click("Hint")
         user.wait(1)
         user.click("Confirm")
         user.wait(2)
     user.wait(2)
-    yours = user.session.table.duel.round_of("you")
+    yours = user.session.live.playable.duel.round_of("you")
     assert yours.effort.hints == yours.record.tries
     assert all(map(user.sees, ("Score by try", "Efficiency", "50%", "Solver's mean time a guess")))
 
@@ -127,7 +129,7 @@ def test_a_whole_duel_with_the_mouse(screen, new_session):
 def test_impossible_rules_cannot_start_a_duel(user):
     user.press("u", "right", "down", "left", "left", "left", "down", "down", "right", "enter")
     assert user.sees("3 digits cannot fill the rows without repeats")
-    assert user.session.table.duel is None
+    assert user.session.live.playable.duel is None
 
 
 def test_save_and_load_from_the_menu(user):
@@ -137,15 +139,18 @@ def test_save_and_load_from_the_menu(user):
     user.press("tab", "ctrl+o", "enter")
     user.wait(3)
     assert [path.name for path in saves_folder().iterdir()] == ["été 1.json"]
-    assert (guesses_of(user.session.game), user.session.game.board.typed) == (["1122"], "34")
+    assert (guesses_of(user.session.live.game), user.session.live.game.board.typed) == (
+        ["1122"],
+        "34",
+    )
 
 
 def test_a_dropped_file_is_loaded_and_a_bad_one_leaves_the_game_alone(user, tmp_path):
     (tmp_path / "cut.json").write_text('{"format": "vipmaster-save", "vers')
     (tmp_path / "fault.8o").write_text(": main return")
-    table = user.session.table
+    match = user.session.live.playable
     user.event(pygame.DROPFILE, file=str(tmp_path / "cut.json"))
-    assert (user.sees("truncated"), user.session.table) == (True, table)
+    assert (user.sees("truncated"), user.session.live.playable) == (True, match)
     user.event(pygame.DROPFILE, file=str(tmp_path / "fault.8o"))
     user.wait(1)
     assert user.sees("The program has stopped")

@@ -10,8 +10,8 @@ _MODIFIERS = {"ctrl": pygame.KMOD_LCTRL, "shift": pygame.KMOD_LSHIFT, "": 0}
 
 
 class User:
-    def __init__(self, session, **opening):
-        self.window, self.session = Window(session, StartOptions(**opening)), session
+    def __init__(self, session, **options):
+        self.window, self.session = Window(session, StartOptions(**options)), session
         self.words = []
         canvas = self.window.canvas
         begin, text = canvas.begin, canvas.text

@@ -1,4 +1,4 @@
-"""The solver's thinking, off the drawing thread."""
+"""Calls the solver on another thread, so that drawing never waits for it."""
 
 import threading
 import time
@@ -6,10 +6,9 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Generic, TypeVar
 
-from vipmaster.solver import Turn
+from vipmaster.game.board import Turns
 
 Answer = TypeVar("Answer")
-Turns = tuple[Turn, ...]
 Question = Callable[[Turns], Answer]
 
 
@@ -24,21 +23,21 @@ class BackgroundCall(Generic[Answer]):
         self._seconds = 0.0
 
     @property
-    def thinking(self) -> bool:
+    def running(self) -> bool:
         return self._asked is not None and not self._answer.done()
 
     def ask(self, question: Question[Answer], turns: Turns) -> Answer | None:
         """`question(turns)`, or None for not yet. What it raises is raised here."""
         if self._asked != (question, turns):
-            if self.thinking:
+            if self.running:
                 return None
             self._asked, self._answer, self._seconds = (question, turns), Future(), 0.0
             if self._in_background:
                 # A daemon, so that Ctrl-C never has to wait for a search.
-                self._thread = threading.Thread(target=self._think, args=self._asked, daemon=True)
+                self._thread = threading.Thread(target=self._call, args=self._asked, daemon=True)
                 self._thread.start()
             else:
-                self._think(question, turns)
+                self._call(question, turns)
         return self._answer.result() if self._answer.done() else None
 
     def take_seconds(self) -> float:
@@ -50,7 +49,7 @@ class BackgroundCall(Generic[Answer]):
         if self._thread:
             self._thread.join(seconds)
 
-    def _think(self, question: Question[Answer], turns: Turns) -> None:
+    def _call(self, question: Question[Answer], turns: Turns) -> None:
         start = time.perf_counter()
         try:
             answer = question(turns)

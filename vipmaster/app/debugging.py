@@ -1,93 +1,88 @@
-"""Puts a debugger on a game. The debugger knows only a machine, and the hands on its keypad."""
+"""Attaches a debugger to a program, and for a Mastermind adds the solver and the game's end."""
 
 from collections.abc import Callable
 from pathlib import PurePath
 
 from vipmaster.debugger import CommandError, Debugger
-from vipmaster.debugger.execution.input_source import InputSource
-from vipmaster.game.game import Game
-from vipmaster.solver import Solver
+from vipmaster.debugger.commands.changing import may_branch
+from vipmaster.debugger.commands.table import Command
+from vipmaster.debugger.core import Core
+from vipmaster.debugger.execution.input_source import InputFailed, InputSource
+from vipmaster.game.game import Adviser
+from vipmaster.game.match import Match, Playable
+from vipmaster.solver import SolverError
+from vipmaster.support.phrases import quote
 from vipmaster.support.text import explain
-from vipmaster.vip.input.keypad_driver import Typist
-
-SolverSwitch = Callable[[bool], None]
-"""Sets or clears the game's adviser. It may refuse with a ValueError."""
 
 
-def attach(
-    game: Game,
-    switch_solver: SolverSwitch | None = None,
-    *,
-    strategy: str = "knuth",
-    real_time: bool = False,
-) -> Debugger:
-    """A debugger for the game as it stands, with history back to `game.origin`.
+def attach(playable: Playable, adviser: Adviser | None = None, real_time: bool = False) -> Debugger:
+    """A debugger for the program as it stands, with history back to its origin.
 
-    While it is `in_past`, the game must be run only through the debugger, and any key that
-    moves starts a new future. At the live edge, `game.run_frame` may be called as well.
+    While that is `in_past`, the program must be run only through the debugger.
     """
-
-    def switch_own_solver(on: bool) -> None:
-        rules = game.rules
-        game.adviser = Solver(rules, strategy).next_guess if on and rules else None
-
-    cartridge = game.cartridge
-    return Debugger(
-        game.machine,
-        cartridge.source_map,
-        name=f"{PurePath(cartridge.name).stem or 'mastermind'}-disassembled.8o",
-        origin=game.origin,
-        hands=_GameHands(game, switch_solver or switch_own_solver),
+    match = playable if isinstance(playable, Match) else None
+    program = playable.program if isinstance(playable, Match) else playable
+    debugger = Debugger(
+        program.machine,
+        program.cartridge.source_map,
+        name=f"{PurePath(program.cartridge.name).stem or 'mastermind'}-disassembled.8o",
+        origin=program.origin,
+        hands=_MatchInput(match, adviser) if match else InputSource(program.keypad),
         real_time=real_time,
     )
+    summary = "hand the keypad to the solver"
+    debugger.commands.add("Changing", Command("solve", "[on|off]", "", _solve(match), summary))
+    return debugger
 
 
-class _GameHands(InputSource):
-    def __init__(self, game: Game, switch_solver: SolverSwitch) -> None:
-        super().__init__(game.machine)
-        self._game, self._switch_solver = game, switch_solver
+def _solve(match: Match | None) -> Callable[[Core, str], str]:
+    @may_branch
+    def solve(core: Core, text: str) -> str:
+        if text not in ("", "on", "off"):
+            raise CommandError(f"expected 'on', 'off' or nothing, not {quote(text)}")
+        if match is None and text != "off":
+            raise CommandError("this program is no Mastermind, so the solver cannot play it")
+        if match and match.mid_duel:
+            raise CommandError("in a duel each side plays its own round")
+        if match:
+            match.hand_over(text != "off")
+        core.timeline.branch()
+        if text == "off":
+            return "The solver has left the keypad."
+        return "The solver has the keypad; 'continue' lets it play."
 
-    @property
-    def typist(self) -> Typist:
-        return self._game.typist
+    return solve
 
-    @typist.setter
-    def typist(self, typist: Typist) -> None:
-        self._game.typist = typist
+
+class _MatchInput(InputSource):
+    def __init__(self, match: Match, adviser: Adviser | None) -> None:
+        super().__init__(match.game.keypad)
+        self._match, self._game, self._adviser = match, match.game, adviser
 
     @property
     def busy(self) -> bool:
-        """After a `set`, the ROM may ask for keys on a board where the solver has no move."""
-        game, board = self._game, self._game.board
-        if game.typist.busy:
-            return True
-        return self.solving and not (board.over or board.decided)
+        # After a `set`, the ROM may ask for keys on a board where the solver has no move.
+        board = self._game.board
+        return self.keypad.busy or (self._match.solver_on and not (board.over or board.decided))
 
     @property
-    def solving(self) -> bool:
-        return self._game.adviser is not None
-
-    @property
-    def game_over(self) -> bool:
-        return self._game.board.over
-
-    def switch_solver(self, on: bool) -> None:
-        if self._game.rules is None:
-            super().switch_solver(on)
-            return
-        try:
-            self._switch_solver(on)
-        except ValueError as error:
-            raise CommandError(explain(error)) from None
+    def ending(self) -> str:
+        return "the game is over" if self._game.board.over else ""
 
     def tick(self) -> None:
-        self._game.tick()
+        try:
+            self._game.tick(self._match.adviser(self._adviser))
+        except SolverError as error:
+            self._match.hand_over(False)
+            raise InputFailed(f"The solver has given up: {explain(error)}") from None
 
-    def look(self) -> None:
-        self._game.look()
+    def after_running(self) -> None:
+        self._game.read_screen()
+        self._match.update_round()
 
-    def recall(self) -> None:
+    def after_seeking(self) -> None:
         self._game.recall()
+        self._match.update_round()
 
     def forget_future(self) -> None:
         self._game.forget_future()

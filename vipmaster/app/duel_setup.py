@@ -16,9 +16,10 @@ class DuelSetup:
 
     def __init__(self, session: Session, terms: Terms | None = None) -> None:
         self._session = session
-        rules, duel = session.game.rules or session.settings.rules, session.table.duel
+        program, live = session.live.program, session.mastermind
+        rules, duel = program.cartridge.rules or session.settings.rules, live and live.match.duel
         self._secret = terms.secret if terms else None
-        self._seed = session.game.seed if terms else None
+        self._seed = program.seed if terms else None
         terms = terms or (duel.terms if duel else Terms())
         self.options: dict[str, Sequence[Any]] = {
             "rows": ROW_COUNTS,
@@ -30,7 +31,11 @@ class DuelSetup:
             "strategy": strategy_names(),
             "autoplay": (False, True),
         }
-        given = vars(rules) | vars(terms) | {"strategy": session.table.strategy}
+        given = (
+            vars(rules)
+            | vars(terms)
+            | {"strategy": live.match.strategy if live else session.strategy}
+        )
         self._chosen: dict[str, Any] = {name: given[name] for name in self.options}
 
     def available(self, name: str) -> bool:
@@ -67,8 +72,8 @@ class DuelSetup:
         return ""
 
     def start(self) -> None:
-        rules, chosen, game = self._rules(), self._chosen, self._session.game
-        cartridge = game.cartridge if rules == game.rules else Cartridge.for_rules(rules)
+        rules, chosen, current = self._rules(), self._chosen, self._session.live.program.cartridge
+        cartridge = current if rules == current.rules else Cartridge.for_rules(rules)
         terms = Terms(chosen["first"], chosen["same_code"], chosen["autoplay"], self._secret)
         self._session.start_duel(cartridge, chosen["strategy"], terms, self._seed)
 

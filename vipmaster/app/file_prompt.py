@@ -4,7 +4,7 @@ from datetime import datetime
 from pathlib import Path
 
 from vipmaster.app.line_editor import LineEditor
-from vipmaster.app.row_controls import Controls
+from vipmaster.app.session import Session
 from vipmaster.config.folders import saves_folder, user_path
 from vipmaster.support.text import explain, printable
 
@@ -12,13 +12,13 @@ from vipmaster.support.text import explain, printable
 class FilePrompt:
     """A name to type, or to pick among the saved games. A name with a slash is a path."""
 
-    def __init__(self, controls: Controls, saving: bool) -> None:
-        self._controls = controls
+    def __init__(self, session: Session, saving: bool) -> None:
+        self._session = session
         self._saving = saving
         self._saves = _saved_games()
         self._picked = -1
         self._may_replace: Path | None = None
-        self.texts = controls.session.texts
+        self.texts = session.texts
         self.action = "save" if saving else "load"
         self.title = self.texts(f"file.{self.action}")
         self.message = ""
@@ -64,13 +64,13 @@ class FilePrompt:
         try:
             path = self._path_of(name)
             if not self._saving:
-                self._controls.load(path if path.exists() else user_path(name, Path()))
+                self._session.load(path if path.exists() else user_path(name, Path()))
             elif path.exists() and path != self._may_replace:
                 self._may_replace = path
                 self.message = self.texts("file.replace", name=self.name_of(path))
                 return False
             else:
-                self._controls.save(path)
+                self._session.save(path)
         except (OSError, ValueError) as error:
             self.message = explain(error)
             return False

@@ -1,19 +1,24 @@
-"""A hint: the strategy's guess, dropping into the open row a peg at a time."""
+"""Works out the strategy's guess, and drops it into the open row a peg at a time."""
 
 from vipmaster.app.background import BackgroundCall
+from vipmaster.app.context import Context
 from vipmaster.game.match import Match
-from vipmaster.solver import Solver
 
 
 class Hint:
-    """It has a thinker of its own, so that it never gets in the solver's way."""
+    """It has a background call of its own, so that it never gets in the solver's way."""
 
-    def __init__(self, seconds_a_peg: float, in_background: bool) -> None:
-        self.thinker: BackgroundCall[str] = BackgroundCall(in_background)
+    def __init__(self, match: Match, context: Context) -> None:
+        self.call: BackgroundCall[str] = BackgroundCall(context.in_background)
         self.wanted = False
-        self._seconds_a_peg = seconds_a_peg
+        self._match = match
+        self._seconds_a_peg = context.settings.animation.hint_peg
         self._to_place: list[tuple[int, str]] = []
         self._seconds = 0.0
+
+    @property
+    def active(self) -> bool:
+        return self.wanted or bool(self._to_place)
 
     @property
     def falling(self) -> tuple[int, str, float] | None:
@@ -26,25 +31,26 @@ class Hint:
         self.wanted = False
         self._to_place.clear()
 
-    def land(self, table: Match) -> None:
+    def land(self) -> None:
         """Skip the rest of the animation."""
         while self._to_place:
-            table.pegs.place(*self._to_place.pop(0))
+            self._match.pegs.place(*self._to_place.pop(0))
 
-    def advance(self, seconds: float, table: Match, solver: Solver) -> None:
-        if not table.players_turn:
+    def advance(self, seconds: float) -> None:
+        if not self._match.players_turn:
             self.cancel()
         # A column still on its way to the VIP will change the advice.
-        if self.wanted and not table.game.outlook().unscored:
-            self._consult(table, solver)
+        if self.wanted and not self._match.game.pending().unscored:
+            self._ask_solver()
         self._seconds += seconds
         while self._to_place and self._seconds >= self._seconds_a_peg:
             self._seconds -= self._seconds_a_peg
-            table.pegs.place(*self._to_place.pop(0))
+            self._match.pegs.place(*self._to_place.pop(0))
 
-    def _consult(self, table: Match, solver: Solver) -> None:
-        guess = self.thinker.ask(solver.next_guess, table.game.board.turns)
+    def _ask_solver(self) -> None:
+        match = self._match
+        guess = self.call.ask(match.solver.next_guess, match.game.board.turns)
         if guess is not None:
-            table.pegs.clear()
-            table.effort.hints += 1
+            match.pegs.clear()
+            match.effort.hints += 1
             self.wanted, self._to_place, self._seconds = False, list(enumerate(guess)), 0.0

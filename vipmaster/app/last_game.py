@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from vipmaster.app.session import Session
 from vipmaster.config.folders import last_game_file
 from vipmaster.game import saves
-from vipmaster.game.match import Match
+from vipmaster.game.match import Match, Playable
 from vipmaster.support.text import explain
 
 
@@ -25,17 +25,17 @@ def keeping_last_game(session: Session) -> Iterator[None]:
         yield
     finally:
         try:
-            if table := _most_worth_keeping(session):
+            if game := _most_worth_keeping(session):
                 path.parent.mkdir(parents=True, exist_ok=True)
-                saves.save(table, path)
+                saves.save(game, path)
             elif offered and not offered.in_progress:
                 path.unlink(missing_ok=True)
         except OSError as error:
             print(session.texts("notice.not_kept", problem=explain(error)), file=sys.stderr)
 
 
-def _most_worth_keeping(session: Session) -> Match | None:
+def _most_worth_keeping(session: Session) -> Playable | None:
     """A Mastermind before any other program, which is never over; and then the later."""
-    tables = (session.table, session.left_behind)
-    unfinished = [table for table in tables if table and table.in_progress]
-    return max(unfinished, key=lambda table: table.game.rules is not None, default=None)
+    games = (session.live.playable, session.left_behind)
+    unfinished = [game for game in games if game and game.in_progress]
+    return max(unfinished, key=lambda game: isinstance(game, Match), default=None)

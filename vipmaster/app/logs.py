@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 
 from vipmaster.config.folders import config_folder, user_path
 from vipmaster.config.settings import Logging
-from vipmaster.game.game import Game
+from vipmaster.game.match import Match
 from vipmaster.solver import Solver, Turn
 from vipmaster.support.text import explain
 
@@ -42,11 +42,12 @@ def logging_to(wanted: Logging) -> Iterator[list[str]]:
                 handler.close()
 
 
-def log_game(game: Game, player: str) -> None:
-    board = game.board
+def log_game(match: Match) -> None:
+    game, board = match.game, match.game.board
+    player = match.strategy if match.solver_on else "the player"
     log.info(
         "%s, seed %d: %s %s after %d of %d tries; secret %s; %s",
-        *(game.rules, game.seed, player, "won" if board.won else "lost"),
+        *(game.rules, game.program.seed, player, "won" if board.won else "lost"),
         *(len(board.turns), board.tries, board.secret, " ".join(map(str, board.turns))),
     )
 

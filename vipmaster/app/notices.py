@@ -20,8 +20,9 @@ class Notices:
 
     def say(self, text: str, good: bool = False) -> None:
         """Show `text` now: it answers something that the user has just done."""
-        self.clear()
-        self.queue(text, good)
+        if text:
+            self.clear()
+            self.queue(text, good)
 
     def queue(self, text: str, good: bool = False) -> None:
         self._waiting.append((text, good))

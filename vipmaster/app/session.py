@@ -1,247 +1,146 @@
-"""A sitting at the table, in real time. The window and the terminal both show one of these."""
+"""Holds the game that a front end shows, and switches to others."""
 
 import random
-from collections.abc import Callable
+from pathlib import Path
 
-from vipmaster.app.background import BackgroundCall, Turns
-from vipmaster.app.hint import Hint
-from vipmaster.app.logs import log_candidates, log_game
-from vipmaster.app.notices import Notices
-from vipmaster.app.pace import INSTANT, STEADY, FrameClock
+from vipmaster.app.context import Context
+from vipmaster.app.debug_driver import DebugDriver
+from vipmaster.app.live_match import LiveMatch
+from vipmaster.app.live_program import LiveProgram
+from vipmaster.app.preferences import Preferences
 from vipmaster.config.settings import Settings
 from vipmaster.config.texts import Texts
-from vipmaster.game.cartridge import Cartridge
+from vipmaster.game import saves
+from vipmaster.game.cartridge import FIVE_DIGITS, FOUR_DIGITS, Cartridge
 from vipmaster.game.dealing import SEEDS
 from vipmaster.game.duel import Terms
-from vipmaster.game.game import Game
-from vipmaster.game.match import Match
-from vipmaster.game.record import Record
-from vipmaster.solver import Solver, StrategyError
-from vipmaster.support.text import explain
-from vipmaster.ui.fingers import Fingers
-from vipmaster.vip import FRAME_RATE, Fault
-
-FALLBACK_STRATEGY = "knuth"
+from vipmaster.game.match import Match, Playable, start
+from vipmaster.support.text import explain, printable
 
 
 class Session:
-    """Runs the table against the clock: the VIP, the solver, hints and the duel's rounds.
-
-    With `in_background` off the solver thinks in the caller's thread, and the
-    same seed always gives the same game, frame for frame.
-    """
-
     def __init__(
-        self, table: Match, settings: Settings, texts: Texts, in_background: bool = True
+        self,
+        playable: Playable,
+        settings: Settings,
+        texts: Texts,
+        in_background: bool = True,
+        strategy: str | None = None,
     ) -> None:
-        self.settings = settings
-        self.texts = texts
-        self.notices = Notices()
-        self.hint = Hint(settings.animation.hint_peg, in_background)
-        self.pace = STEADY if settings.animation.solver_key else INSTANT
-        self.muted = False
-        self.fault = ""  # Why the machine has stopped, if it has.
-        self.left_behind: Match | None = None  # An unfinished game that can be resumed.
-        self.solver: Solver | None = None
-        self._guesser: BackgroundCall[str] = BackgroundCall(in_background)
-        self._counter: BackgroundCall[int] = BackgroundCall(in_background)
-        self._clock = FrameClock()
-        self._seeds = random.Random(table.game.seed)
-        self._take_seat(table)
+        self.settings, self.texts, self.preferences = settings, texts, Preferences(settings)
+        self._context = Context(settings, texts, self.preferences, in_background)
+        self.notices = self._context.notices
+        self.live = self._live_for(playable)
+        self.strategy = strategy or settings.strategy  # For the next game.
+        self.left_behind: Playable | None = None  # An unfinished game that can be resumed.
+        self.debugger_open = False
+        self.closed = False
+        self._seeds = random.Random(self.live.program.seed)
+        self._last_played: dict[int, Cartridge] = {}  # By rows.
 
     @property
-    def game(self) -> Game:
-        return self.table.game
+    def mastermind(self) -> LiveMatch | None:
+        """The current program, if it is a Mastermind."""
+        return self.live if isinstance(self.live, LiveMatch) else None
 
-    @property
-    def thinking(self) -> bool:
-        return self._guesser.thinking
+    def advance(self, seconds: float) -> None:
+        """Let this much of the host's time pass."""
+        self.notices.advance(seconds)
+        self.live.advance(seconds)
+        if driver := self.live.debug_driver:
+            self._open_or_close_debugger(driver)
 
-    @property
-    def buzzing(self) -> bool:
-        silent = self.muted or self.paused or self.fault or self._speed > 1
-        return self.game.machine.buzzing and not silent
+    def quit(self) -> None:
+        self.closed = True
 
-    @property
-    def summary_due(self) -> bool:
-        """Whether a duel's summary is up: after the reveal has had its moment, until dismissed."""
-        waited = self._seconds_over >= self.settings.animation.reveal
-        return self.table.stage == "summary" and waited and not self.summary_dismissed
-
-    @property
-    def duel_closed(self) -> bool:
-        """Whether a duel is over, and its last summary has been seen."""
-        return bool(self.table.duel and self.table.duel.over and self.summary_dismissed)
-
-    def sit(self, table: Match) -> None:
-        """Move to another table. If this one is unfinished, it is kept to come back to."""
-        if self.table.in_progress:
-            self.left_behind = self.table
-        elif table is self.left_behind:
+    def open(self, playable: Playable) -> None:
+        """Switch to another game. If this one is unfinished, it is kept to come back to."""
+        before = self.live
+        if before.playable.in_progress:
+            self.left_behind = before.playable
+        elif playable is self.left_behind:
             self.left_behind = None
-        self._take_seat(table)
+        self.notices.clear()
+        self.live = self._live_for(playable)
+        if before.debug_driver:
+            is_same = before.program.cartridge is self.live.program.cartridge
+            self.live.start_debugging(before.debug_driver if is_same else None)
 
     def deal(self, cartridge: Cartridge) -> None:
-        self.sit(Match(Game(cartridge, self._seeds.randrange(SEEDS)), self.table.strategy))
+        self.open(start(cartridge, self.strategy, self._seeds.randrange(SEEDS)))
+
+    def new_game(self) -> None:
+        self.deal(self.live.program.cartridge)
+
+    def switch_game(self) -> None:
+        """Go between four rows and five, each with the rules or the ROM that it last had."""
+        rules = self.live.program.cartridge.rules
+        if rules:
+            self._last_played[rules.rows] = self.live.program.cartridge
+        wanted = FIVE_DIGITS if rules and rules.rows != FIVE_DIGITS.rows else FOUR_DIGITS
+        self.deal(self._last_played.get(wanted.rows) or Cartridge.for_rules(wanted))
+
+    def resume(self) -> None:
+        if self.left_behind:
+            self.open(self.left_behind)
 
     def start_duel(
         self, cartridge: Cartridge, strategy: str, terms: Terms, seed: int | None = None
     ) -> None:
         seed = self._seeds.randrange(SEEDS) if seed is None else seed
-        self.sit(Match.for_duel(cartridge, strategy, terms, seed))
+        self.open(Match.for_duel(cartridge, strategy, terms, seed))
 
-    def hand_over(self, to_solver: bool) -> None:
-        """Give the solver the keypad, or take it back."""
-        if self.game.rules is None:
-            raise ValueError(self.texts("notice.not_mastermind"))
-        if self.table.mid_duel:
-            raise ValueError(self.texts("notice.not_in_duel"))
-        self.table.solver_on = to_solver
-        self.table.pegs.loose.clear()
-        self.follow_table()
+    def toggle_solver(self) -> None:
+        """Hand the keypad over or take it back. After the end, deal the solver a new game."""
+        if self.mastermind and self.mastermind.game.board.over:
+            self.new_game()
+        if self.mastermind:
+            self.mastermind.hand_over(not self.mastermind.match.solver_on)
 
-    def dismiss_summary(self) -> None:
-        self.summary_dismissed = True
-        self.table.next_round()
-        self.follow_table()
+    def save(self, path: Path) -> None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        saves.save(self.live.playable, path)
+        self.notices.say(self.texts("notice.saved", path=printable(str(path))), good=True)
 
-    def follow_table(self) -> None:
-        """Catch up with a new round, or with the keypad changing hands."""
-        if self.game is not self._followed:
-            self._greet_game()
-        self.game.adviser = self._advise if self.table.solver_on else None
-
-    def advance(self, seconds: float) -> None:
-        """Let this much of the host's time pass."""
-        self.notices.advance(seconds)
-        if self.table.reopen_round():
-            self.summary_dismissed, self._seconds_over = False, 0.0
-        try:
-            if self.solver:
-                self.hint.advance(seconds, self.table, self.solver)
-            if not self.paused and not self.fault:
-                self._run(seconds)
-        except Fault as fault:
-            self.fault = explain(fault)
-        except ValueError as error:
-            self._solver_failed(error)
-        self._count_candidates()
-
-    def settle(self, seconds: float = 0.0) -> None:
-        """Run a Mastermind at full speed until it needs the player, who has taken `seconds`."""
-        if self.table.stage == "round":
-            self.table.effort.seconds += seconds
-        self.game.run_until_idle()
-        self._count_candidates()
-        if self.game.board.over:
-            self._wind_up()
-
-    def _solver_failed(self, error: ValueError) -> None:
-        """The game is kept. A duel cannot go on without its solver, so there Knuth steps in."""
-        self.hint.cancel()
-        if self.table.duel and self.table.solver_on and isinstance(error, StrategyError):
-            self._fall_back(error)
+    def load(self, path: Path) -> None:
+        """Open a saved game or a program. If that fails, the game in progress is untouched."""
+        if saves.looks_like_save(path):
+            self.open(saves.load(path))
         else:
-            self.table.solver_on = False
-            self.notices.say(explain(error))
-        self.follow_table()
+            self.deal(Cartridge.from_file(path))
+        self.notices.queue(self.texts("notice.loaded", path=printable(path.name)), good=True)
 
-    def close(self) -> None:
-        for thinker in (self._guesser, self._counter, self.hint.thinker):
-            thinker.wait(10)
+    def apply_skin(self, name: str) -> str:
+        """Change the skin. If it cannot be read, use the default and return the notice given."""
+        try:
+            self.preferences.apply_skin(name)
+        except (OSError, ValueError) as error:
+            self.notices.queue(notice := self.texts("notice.skin_failed", problem=explain(error)))
+            return notice
+        return ""
 
-    def _take_seat(self, table: Match) -> None:
-        self.table = table
-        self.paused = False
-        self._greet_game()
-        self.follow_table()
-
-    def _greet_game(self) -> None:
-        game = self._followed = self.game
-        self.run_frame: Callable[[], None] = self._run_frame  # A debugger puts its own here.
-        self.fingers = Fingers(game.machine, game.machine.keys_down - {game.typist.held})
-        self.fault = ""
-        self.replaying = False  # Whether a debugger has taken the game into its past.
-        self.candidates: int | None = None
-        self.summary_dismissed = False
-        self._counted: Turns | None = None
-        self._logged = game.board.over
-        self._seconds_over = 0.0
+    def next_skin(self) -> None:
         self.notices.clear()
-        self.hint.cancel()
-        try:
-            self._choose_solver()
-        except StrategyError as error:
-            self._fall_back(error)
+        if not self.apply_skin(name := self.preferences.next_skin):
+            self.notices.say(self.texts("notice.skin", name=printable(name)), good=True)
 
-    def _choose_solver(self) -> None:
-        rules, strategy = self.game.rules, self.table.strategy
-        if not self.solver or (self.solver.rules, self.solver.strategy) != (rules, strategy):
-            self.solver = Solver(rules, strategy) if rules else None
+    def toggle_debugger(self) -> None:
+        """Once opened, the debugger keeps driving, so that its breakpoints stay armed."""
+        self.debugger_open = not self.debugger_open
+        if not self.debugger_open:
+            self.live.driver.resume()
+        elif not self.live.debug_driver:
+            self.live.start_debugging()
 
-    def _fall_back(self, error: StrategyError) -> None:
-        self.notices.queue(self.texts("notice.fallback", problem=explain(error)))
-        self.table.strategy = FALLBACK_STRATEGY
-        self._choose_solver()
+    def _open_or_close_debugger(self, driver: DebugDriver) -> None:
+        """Open it at a stop. Close it on `quit`, or when it hides pegs that are needed."""
+        needs_pegs = self.mastermind and self.mastermind.needs_pegs
+        self.debugger_open |= driver.take_new_stop()
+        if self.debugger_open and (driver.debugger.has_quit or needs_pegs):
+            driver.debugger.has_quit = False
+            self.toggle_debugger()
 
-    @property
-    def _speed(self) -> int:
-        hurry = self.table.solver_on and not self.game.board.over and not self.thinking
-        return self.pace.speed if hurry else 1
-
-    def _run(self, seconds: float) -> None:
-        pause = self.pace.pause * self.settings.animation.solver_key
-        self.game.solver_pause = round(pause * FRAME_RATE)
-        speed = self._speed
-        for _ in range(self._clock.frames_in(seconds) * speed):
-            self.run_frame()
-            if self.paused or self._speed != speed:
-                break
-        if self.game.board.over:
-            self._wind_up()
-            self._linger(seconds)
-        elif self.table.stage == "round":
-            self.table.effort.seconds += seconds
-
-    def _run_frame(self) -> None:
-        self.fingers.tick()
-        self.game.run_frame()
-
-    def _wind_up(self) -> None:
-        table, duel = self.table, self.table.duel
-        if not self._logged:
-            self._logged = True
-            self._count_candidates()
-            log_game(self.game, table.strategy if table.solver_on else "the player")
-        if duel and duel.stage == "round" and self.solver:
-            duel.finish_round(Record.of(self.game, self.solver), table.effort)
-
-    def _linger(self, seconds: float) -> None:
-        duel, animation = self.table.duel, self.settings.animation
-        self._seconds_over += seconds
-        if duel and duel.terms.autoplay and self.summary_due:
-            # The last summary has more to read, and stays twice as long.
-            shown = self._seconds_over - animation.reveal
-            if shown >= animation.summary * len(duel.rounds):
-                self.dismiss_summary()
-
-    def _advise(self, turns: Turns) -> str | None:
-        if self.solver is None:
-            return None
-        guess = self._guesser.ask(self.solver.next_guess, turns)
-        if guess is not None:
-            self.table.effort.thinking_seconds += self._guesser.take_seconds()
-        return guess
-
-    def _count_candidates(self) -> None:
-        turns = self.game.board.turns
-        if self.solver is None or turns == self._counted:
-            return
-        try:
-            self.candidates = self._counter.ask(self.solver.count, turns)
-        except ValueError:  # Only a debugger, by rewriting the game, brings such replies about.
-            self.candidates = 0
-        if self.candidates is not None:
-            if self.candidates:
-                log_candidates(self.solver, turns, already=len(self._counted or ()))
-            self._counted = turns
+    def _live_for(self, playable: Playable) -> LiveProgram:
+        if isinstance(playable, Match):
+            return LiveMatch(playable, self._context)
+        return LiveProgram(playable, self._context)

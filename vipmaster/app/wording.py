@@ -1,57 +1,57 @@
-"""The state of a session in words, for the window and the terminal alike."""
+"""Describes a session in words, for the window and the terminal alike."""
 
+from vipmaster.app.actions import Action, Place, offered_in
+from vipmaster.app.live_match import LiveMatch
 from vipmaster.app.session import Session
 from vipmaster.config.texts import Texts
 from vipmaster.game.duel import Duel, Round
+from vipmaster.solver import Rules
 
-# The controls that the help lists, in its order.
-_FOR_MASTERMIND = (
-    *("new_game", "switch_game", "solver", "pace", "hint", "confirm", "previous_slot"),
-    *("next_peg", "remove_peg", "duel", "pause", "mute", "save", "load", "debugger", "quit"),
-)
-_FOR_ANY_PROGRAM = ("switch_game", "duel", "pause", "mute", "save", "load", "debugger", "quit")
 _NO_FIGURE = "-"
 
 
 def title(session: Session) -> str:
-    texts, game, duel = session.texts, session.game, session.table.duel
-    parts = [game.cartridge.name]
-    if game.rules:
-        name = "title.game" if game.rules.repeats else "title.game_no_repeats"
-        parts.append(texts(name, **_about_rules(session)))
-    if duel:
-        parts.append(texts("title.duel", round=len(duel.rounds) + (duel.stage != "summary")))
+    texts, parts = session.texts, [session.live.program.cartridge.name]
+    if live := session.mastermind:
+        rules = live.game.rules
+        name = "title.game" if rules.repeats else "title.game_no_repeats"
+        parts.append(texts(name, **_about(rules)))
+        if duel := live.match.duel:
+            parts.append(texts("title.duel", round=len(duel.rounds) + (duel.stage != "summary")))
     return " · ".join(filter(None, parts))
 
 
 def status(session: Session) -> str:
-    if session.fault:
-        return session.texts("status.fault")
-    if session.game.rules is None:
-        return session.texts("status.program_paused" if session.paused else "status.running")
-    text = _progress(session)
-    return session.texts("status.paused", status=text) if session.paused else text
+    texts, driver = session.texts, session.live.driver
+    if driver.fault:
+        return texts("status.fault")
+    if session.mastermind is None:
+        return texts("status.program_paused" if driver.paused else "status.running")
+    text = _progress(texts, session.mastermind)
+    return texts("status.paused", status=text) if driver.paused else text
 
 
-def _progress(session: Session) -> str:
-    texts, table, board = session.texts, session.table, session.game.board
-    if table.stage == "secret":
+def _progress(texts: Texts, live: LiveMatch) -> str:
+    match, board = live.match, live.game.board
+    if match.stage == "secret":
         return texts("status.set_secret")
     if board.over:
-        winner = "status.solver_won" if table.solver_on else "status.you_won"
+        winner = "status.solver_won" if match.solver_on else "status.you_won"
         name = winner if board.won else "status.lost"
         return texts(name, secret=board.secret, number=len(board.turns))
-    if table.solver_on:
-        name = "status.solver_thinking" if session.thinking else "status.solver_try"
+    if match.solver_on:
+        name = "status.solver_thinking" if live.solver_turn.thinking else "status.solver_try"
     else:
-        name = "status.hint_thinking" if session.hint.wanted else "status.your_try"
+        name = "status.hint_thinking" if live.hint.wanted else "status.your_try"
     return texts(name, number=min(len(board.turns) + 1, board.tries), tries=board.tries)
 
 
 def candidates(session: Session) -> str:
     """How many secrets are left, or nothing where that would not be news or not be fair."""
-    count, table = session.candidates, session.table
-    if count is None or session.game.board.over or (table.duel and not table.solver_on):
+    live = session.mastermind
+    if live is None or (count := live.candidates.count) is None or live.game.board.over:
+        return ""
+    if live.match.duel and not live.match.solver_on:
         return ""
     name = "status.one_candidate" if count == 1 else "status.candidates"
     return session.texts(name, count=f"{count:,}")
@@ -59,46 +59,54 @@ def candidates(session: Session) -> str:
 
 def guidance(session: Session) -> str:
     """What the player can do next, unless there is more pressing news."""
-    texts, table, keys = session.texts, session.table, session.settings.keys
-    if news := session.notices.current or session.fault:
+    texts, keys, driver = session.texts, session.settings.keys, session.live.driver
+    if news := session.notices.current or driver.fault:
         return news
-    if session.replaying:
+    if driver.in_past:
         return texts("guide.replaying")
-    if session.game.rules is None:
+    if session.mastermind is None:
         return texts("guide.grid")
-    if table.stage == "secret":
-        return texts("guide.secret_keys", key=keys.label("confirm"), **_about_rules(session))
-    if table.mid_duel and (table.solver_on or session.game.board.over):
-        return texts("guide.strategy", strategy=table.strategy) if table.solver_on else ""
-    if session.game.board.over:
+    match, game = session.mastermind.match, session.mastermind.game
+    if match.stage == "secret":
+        return texts("guide.secret_keys", key=keys.label("confirm"), **_about(game.rules))
+    if match.mid_duel and (match.solver_on or game.board.over):
+        return texts("guide.strategy", strategy=match.strategy) if match.solver_on else ""
+    if game.board.over:
         return texts("guide.again", key=keys.label("new_game"))
-    if table.solver_on:
-        return texts("guide.solver", strategy=table.strategy, key=keys.label("solver"))
-    if table.pegs.full:
+    if match.solver_on:
+        return texts("guide.solver", strategy=match.strategy, key=keys.label("solver"))
+    if match.pegs.full:
         return texts("guide.confirm", confirm=keys.label("confirm"), clear=keys.label("clear"))
-    return texts("guide.type", **_about_rules(session))
+    return texts("guide.type", **_about(game.rules))
 
 
 def banner_secret(session: Session) -> str | None:
     """The secret to show while the solver is looking for it."""
-    duel = session.table.duel
-    solvers_round = duel and duel.stage == "round" and duel.side == "machine"
-    return duel.solvers_secret if duel and solvers_round else None
+    duel = session.mastermind and session.mastermind.match.duel
+    return (
+        duel.solvers_secret if duel and duel.stage == "round" and duel.side == "machine" else None
+    )
 
 
-def control_label(session: Session, action: str) -> str:
-    if action == "new_game" and session.game.rules is None:
-        return session.texts("control.restart")
-    return session.texts(f"control.{action}", pace=session.texts(f"pace.{session.pace.name}"))
+def control_label(session: Session, action: Action) -> str:
+    texts, name = session.texts, action.name
+    if name == "new_game" and session.mastermind is None:
+        return texts("control.restart")
+    if name == "debug_continue" and not session.live.driver.paused:
+        return texts("debugger.pause")
+    if action.places & Place.DEBUGGER:
+        return texts(f"debugger.{name.removeprefix('debug_')}")
+    return texts(f"control.{name}", pace=texts(f"pace.{session.preferences.pace.name}"))
 
 
-def key_help(session: Session) -> dict[str, tuple[str, str]]:
-    """For each control that this program has a use for, its key and what it does."""
-    texts, keys, is_mastermind = session.texts, session.settings.keys, bool(session.game.rules)
-    actions = _FOR_MASTERMIND if is_mastermind else _FOR_ANY_PROGRAM
-    restart = {} if is_mastermind else {"new_game": texts("help.restart")}
-    meanings = restart | {action: texts(f"help.{action}") for action in actions}
-    return {action: (keys.label(action), meaning) for action, meaning in meanings.items()}
+def key_help(session: Session, in_terminal: bool = False) -> list[tuple[str, str]]:
+    """The key and the meaning of each action that this program has a use for."""
+    renamed = {} if session.mastermind else {"new_game": "restart"}
+    return [
+        (session.settings.keys.label(name), session.texts(f"help.{renamed.get(name, name)}"))
+        for action in offered_in(Place.HELP, session)
+        if (name := action.name) and (action.in_terminal or not in_terminal)
+    ]
 
 
 def verdict(texts: Texts, duel: Duel) -> str:
@@ -130,6 +138,5 @@ def _figures(texts: Texts, round: Round, tries_allowed: int) -> tuple[str, ...]:
     )
 
 
-def _about_rules(session: Session) -> dict[str, object]:
-    rules = session.game.cartridge.require_rules()
+def _about(rules: Rules) -> dict[str, object]:
     return {"rows": rules.rows, "lowest": rules.symbols[0], "highest": rules.symbols[-1]}

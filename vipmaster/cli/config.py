@@ -4,10 +4,10 @@ import argparse
 import sys
 from pathlib import Path
 
+from vipmaster.app.user_settings import default_settings_text
 from vipmaster.cli.options import settings_from, warn
 from vipmaster.cli.output import STANDARD_OUTPUT, write_output
 from vipmaster.config.folders import config_folder, settings_file, skins_folder
-from vipmaster.config.settings import DEFAULTS_FILE
 from vipmaster.config.skins import load_skin, skin_file
 from vipmaster.config.texts import CATALOGUE, Texts
 from vipmaster.support.files import write_atomically
@@ -24,13 +24,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.write:
-        _copy(DEFAULTS_FILE, settings_file(), args.force)
+        _copy(default_settings_text().encode(), settings_file(), args.force)
     elif args.copy_skin:
         source = skin_file(args.copy_skin)
-        _copy(source, skins_folder() / f"my-{source.name}", args.force)
+        _copy(source.read_bytes(), skins_folder() / f"my-{source.name}", args.force)
         _advise(f'To use it, set skin = "my-{source.stem}" in {settings_file()}')
     elif args.copy_texts:
-        _copy(CATALOGUE, config_folder() / CATALOGUE.name, args.force)
+        _copy(CATALOGUE.read_bytes(), config_folder() / CATALOGUE.name, args.force)
         _advise(f'To use it, set texts = "{CATALOGUE.name}" in {settings_file()}')
     else:
         _print_path(settings_file())
@@ -38,11 +38,11 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _copy(source: Path, target: Path, force: bool) -> None:
+def _copy(data: bytes, target: Path, force: bool) -> None:
     if target.exists() and not force:
         raise ValueError(f"{target} is there already; --force replaces it")
     target.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(target, source.read_bytes())
+    write_atomically(target, data)
     _print_path(target)
 
 

@@ -5,7 +5,7 @@ import io
 import sys
 
 from vipmaster.app.debugging import attach
-from vipmaster.cli.options import add_deal, add_game, add_strategy, game_from, strategy_from
+from vipmaster.cli.options import add_deal, add_game, add_strategy, playable_from
 from vipmaster.ui.terminal.debugger import run_debugger
 
 
@@ -25,8 +25,8 @@ def run(args: argparse.Namespace) -> int:
         from vipmaster.cli import launch
 
         if launch.has_display():
-            launch.in_window(args, launch.table_from(args), StartOptions(debugger=True))
+            launch.in_window(args, playable_from(args), StartOptions(debugger=True))
             return 0
-    debugger = attach(game_from(args), strategy=strategy_from(args))
+    debugger = attach(playable_from(args))
     run_debugger(debugger, sys.stdin or io.StringIO(), sys.stdout, sys.stderr)
     return 0

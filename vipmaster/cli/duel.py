@@ -8,7 +8,7 @@ from dataclasses import asdict
 from vipmaster.app.start_options import StartOptions
 from vipmaster.cli import launch, options
 from vipmaster.game.duel import Duel, Terms
-from vipmaster.game.match import Match
+from vipmaster.game.match import Match, Playable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -23,31 +23,32 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    table, setup = _saved_duel(args) if args.load else _new_duel(args)
-    autoplay = bool(table.duel and table.duel.terms.autoplay)
+    match, setup = _saved_duel(args) if args.load else _new_duel(args)
+    autoplay = bool(match.duel and match.duel.terms.autoplay)
     if args.json and autoplay:
-        with launch.session_at(args, table, live=False) as session:
-            while table.mid_duel:
-                session.settle()
-                session.dismiss_summary()
+        with launch.session_for(args, match, live=False) as session:
+            while match.mid_duel and session.mastermind:
+                session.mastermind.run_until_idle()
+                session.mastermind.dismiss_summary()
+        left: Playable = match
     else:
-        opening = StartOptions(setup, leave_after_duel=autoplay or args.json, skin=args.skin)
+        start = StartOptions(setup, leave_after_duel=autoplay or args.json, skin=args.skin)
         output = sys.stderr if args.json else sys.stdout
-        table = launch.wherever_possible(args, table, opening, output)
+        left = launch.wherever_possible(args, match, start, output)
     if args.json:
-        print(json.dumps(_result(table.duel)))
+        print(json.dumps(_result(left.duel if isinstance(left, Match) else None)))
     return 0
 
 
 def _saved_duel(args: argparse.Namespace) -> tuple[Match, None]:
-    table = launch.saved_table(args)
-    if table.duel is None:
+    match = launch.saved_game(args)
+    if not isinstance(match, Match) or match.duel is None:
         raise ValueError(f"{args.load} holds no duel: open it with `vipmaster play --load`")
     if args.first or args.same_code:
         options.warn("a saved duel brings its own order and secrets, and those are used")
     if args.autoplay:
-        table.autoplay()
-    return table, None
+        match.autoplay()
+    return match, None
 
 
 def _new_duel(args: argparse.Namespace) -> tuple[Match, Terms | None]:
@@ -58,10 +59,9 @@ def _new_duel(args: argparse.Namespace) -> tuple[Match, Terms | None]:
         args.usage_error(f"--same-code: {error}")
     # Not the seed that --secret would choose: that would deal it to the player as well.
     args.seed = options.fresh_seed() if args.seed is None else args.seed
-    plain = launch.table_from(args)
-    plain.game.cartridge.require_rules()
+    plain = launch.match_from(args)
     if args.autoplay:
-        return Match.for_duel(plain.game.cartridge, plain.strategy, terms, args.seed), None
+        return Match.for_duel(plain.program.cartridge, plain.strategy, terms, args.seed), None
     return plain, terms
 
 

@@ -12,11 +12,12 @@ from vipmaster.app.last_game import keeping_last_game
 from vipmaster.app.logs import logging_to
 from vipmaster.app.session import Session
 from vipmaster.app.start_options import StartOptions
-from vipmaster.cli.options import game_from, settings_from, strategy_from, warn
+from vipmaster.cli.options import cartridge_from, seed_from, settings_from, strategy_from, warn
 from vipmaster.config.folders import saved_game_file
 from vipmaster.config.texts import Texts
 from vipmaster.game import saves
-from vipmaster.game.match import Match
+from vipmaster.game.game import Game
+from vipmaster.game.match import Match, Playable
 
 
 def add_places(parser: argparse.ArgumentParser) -> None:
@@ -25,18 +26,20 @@ def add_places(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--skin", metavar="NAME", help="the window's colours")
 
 
-def saved_table(args: argparse.Namespace) -> Match:
+def saved_game(args: argparse.Namespace) -> Playable:
     deal = (args.game, args.tries, args.seed, args.secret)
-    table = saves.load(saved_game_file(args.load))
+    playable = saves.load(saved_game_file(args.load))
     if args.no_repeats or any(option is not None for option in deal):
         warn("a saved game brings its own rules and secret, and those are used")
-    if args.strategy:
-        table.strategy = strategy_from(args)
-    return table
+    if args.strategy and isinstance(playable, Match):
+        playable.strategy = strategy_from(args)
+    return playable
 
 
-def table_from(args: argparse.Namespace) -> Match:
-    return Match(game_from(args), strategy_from(args))
+def match_from(args: argparse.Namespace) -> Match:
+    """A new solo game, for a command that takes only a Mastermind."""
+    cartridge = cartridge_from(args)
+    return Match(Game(cartridge, seed_from(args, cartridge), args.secret), strategy_from(args))
 
 
 def has_display() -> bool:
@@ -48,13 +51,13 @@ def has_display() -> bool:
 
 
 @contextmanager
-def session_at(args: argparse.Namespace, table: Match, live: bool) -> Iterator[Session]:
+def session_for(args: argparse.Namespace, playable: Playable, live: bool) -> Iterator[Session]:
     """A `live` session runs against the clock, with the solver thinking in the background."""
     settings = settings_from(args)
     texts = Texts(settings.texts)
     with logging_to(settings.logging) as log_problems:
         warn(*texts.problems, *log_problems)
-        session = Session(table, settings, texts, in_background=live)
+        session = Session(playable, settings, texts, live, strategy_from(args))
         if not live:
             yield session
             return
@@ -62,41 +65,42 @@ def session_at(args: argparse.Namespace, table: Match, live: bool) -> Iterator[S
             session.notices.queue(problem)
         with keeping_last_game(session):
             yield session
-        session.close()
+        session.live.close()
 
 
-def in_window(args: argparse.Namespace, table: Match, opening: StartOptions) -> Match:
+def in_window(args: argparse.Namespace, playable: Playable, options: StartOptions) -> Playable:
     from vipmaster.ui.window.main_loop import run_window
 
-    with session_at(args, table, live=True) as session:
-        run_window(session, opening)
-    return session.table
+    with session_for(args, playable, live=True) as session:
+        run_window(session, options)
+    return session.live.playable
 
 
 def wherever_possible(
-    args: argparse.Namespace, table: Match, opening: StartOptions, output: TextIO
-) -> Match:
-    """Play in the best place there is. Gives the table as the player left it."""
+    args: argparse.Namespace, playable: Playable, options: StartOptions, output: TextIO
+) -> Playable:
+    """Play in the best place there is. Returns the game as the player left it."""
     if not args.terminal and has_display():
-        return in_window(args, table, opening)
+        return in_window(args, playable, options)
     if not (sys.stdin and sys.stdin.isatty() and output.isatty()) or os.getenv("TERM") == "dumb":
-        return _by_lines(args, table, opening, output)
+        return _by_lines(args, playable, options, output)
     from vipmaster.ui.terminal.player import run_player
 
-    with session_at(args, table, live=True) as session:
+    with session_for(args, playable, live=True) as session:
         if not args.terminal:
             session.notices.queue(session.texts("notice.no_display"))
-        run_player(session, opening, output)
-    return session.table
+        run_player(session, options, output)
+    return session.live.playable
 
 
 def _by_lines(
-    args: argparse.Namespace, table: Match, opening: StartOptions, output: TextIO
-) -> Match:
+    args: argparse.Namespace, playable: Playable, options: StartOptions, output: TextIO
+) -> Playable:
     from vipmaster.ui.terminal.piped import play_lines
 
-    with session_at(args, table, live=False) as session:
-        if terms := opening.duel_setup:  # A pipe has no start screen: the flags settle it all.
-            session.start_duel(table.game.cartridge, table.strategy, terms, table.game.seed)
+    with session_for(args, playable, live=False) as session:
+        if terms := options.duel_setup:  # A pipe has no start screen: the flags settle it all.
+            program = session.live.program
+            session.start_duel(program.cartridge, session.strategy, terms, program.seed)
         play_lines(session, sys.stdin or io.StringIO(), output, warn)
-    return session.table
+    return session.live.playable

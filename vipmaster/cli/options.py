@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from vipmaster.game.cartridge import Cartridge
 from vipmaster.game.dealing import SEEDS, power_on, seed_that_deals
-from vipmaster.game.game import Game
 from vipmaster.solver import Rules
 from vipmaster.support.text import printable
 from vipmaster.vip import Vip
@@ -18,6 +17,7 @@ from vipmaster.vip.model import MODELS
 
 if TYPE_CHECKING:
     from vipmaster.config.settings import Settings
+    from vipmaster.game.match import Playable
 
 _RULES_NAME = re.compile(r"[0-9]+([xX\N{MULTIPLICATION SIGN}][0-9]+)?")
 
@@ -79,7 +79,7 @@ def whole_number(least: int) -> Callable[[str], int]:
 
 def settings_from(args: argparse.Namespace) -> "Settings":
     """The user's settings, read and reported on once, and only by a command that needs them."""
-    from vipmaster.config.settings import load_settings
+    from vipmaster.app.user_settings import load_settings
 
     if "settings" not in args:
         args.settings = load_settings()
@@ -138,9 +138,11 @@ def machine_from(args: argparse.Namespace, cartridge: Cartridge) -> Vip:
     return power_on(cartridge, seed_from(args, cartridge), args.secret)
 
 
-def game_from(args: argparse.Namespace) -> Game:
+def playable_from(args: argparse.Namespace) -> "Playable":
+    from vipmaster.game.match import start
+
     cartridge = cartridge_from(args)
-    return Game(cartridge, seed_from(args, cartridge), args.secret)
+    return start(cartridge, strategy_from(args), seed_from(args, cartridge), args.secret)
 
 
 def _names_a_file(game: str | None) -> bool:

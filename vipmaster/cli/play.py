@@ -15,6 +15,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    table = launch.saved_table(args) if args.load else launch.table_from(args)
-    launch.wherever_possible(args, table, StartOptions(skin=args.skin), sys.stdout)
+    playable = launch.saved_game(args) if args.load else options.playable_from(args)
+    launch.wherever_possible(args, playable, StartOptions(skin=args.skin), sys.stdout)
     return 0

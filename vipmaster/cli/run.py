@@ -10,6 +10,7 @@ from vipmaster.cli import options
 from vipmaster.cli.output import check_destination, write_output
 from vipmaster.vip import Fault, KeyEvent, Phase, Vip, parse_keys
 from vipmaster.vip.formats.pictures import screen_png, screen_text
+from vipmaster.vip.input.replay import replay
 from vipmaster.vip.machine import Observer
 
 
@@ -65,12 +66,10 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _play(vip: Vip, events: list[KeyEvent], frames: int, observer: Observer | None) -> Fault | None:
+    end = vip.model.frame_start(frames)
     try:
-        for event in events:
-            if event.frame < frames:
-                vip.run_frames(event.frame - vip.frame, observer=observer)
-                (vip.press if event.down else vip.release)(event.key)
-        vip.run_frames(frames - vip.frame, observer=observer)
+        while vip.cycles < end:
+            replay(vip, events, end, observer=observer)
     except Fault as fault:
         return fault
     return None

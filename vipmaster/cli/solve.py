@@ -13,7 +13,7 @@ from vipmaster.cli.histogram import histogram_text
 from vipmaster.game.exhaustive import play_every_secret
 from vipmaster.game.match import Match
 from vipmaster.game.record import Record
-from vipmaster.solver import Solver, Tally
+from vipmaster.solver import Tally
 from vipmaster.ui.terminal.drawing import record_lines, screen_lines
 
 
@@ -34,34 +34,33 @@ def run(args: argparse.Namespace) -> int:
         args.usage_error("--all deals every secret, so it takes no --secret")
     if args.jobs and not args.all:
         args.usage_error("--jobs goes with --all")
-    table = launch.table_from(args)
-    rules = table.game.cartridge.require_rules()
-    table.solver_on = True
+    match = launch.match_from(args)
+    match.hand_over(to_solver=True)
     if args.all:
-        _solve_all(args, table)
+        _solve_all(args, match)
     elif args.json or args.headless or not launch.has_display():
-        with launch.session_at(args, table, live=False) as session:
-            session.settle()
-        record = Record.of(table.game, session.solver or Solver(rules))
+        with launch.session_for(args, match, live=False) as session:
+            session.live.run_until_idle()
+        record = Record.of(match.game, match.solver)
         if args.json:
             print(json.dumps(asdict(record)))
         else:
-            print(*screen_lines(table.game.seen, sys.stdout), sep="\n")
+            print(*screen_lines(match.game.seen, sys.stdout), sep="\n")
             print(*record_lines(session.texts, record), sep="\n")
     else:
-        launch.in_window(args, table, StartOptions())
+        launch.in_window(args, match, StartOptions())
     return 0
 
 
-def _solve_all(args: argparse.Namespace, table: Match) -> None:
+def _solve_all(args: argparse.Namespace, match: Match) -> None:
     from rich.console import Console
     from rich.progress import track
 
-    cartridge, console = table.game.cartridge, Console(stderr=True)
+    cartridge, console = match.program.cartridge, Console(stderr=True)
     size, cores = cartridge.require_rules().size, _cores()
     # More workers than cores only use memory, each with a solver of its own.
     jobs = min(args.jobs or cores, 2 * cores)
-    with closing(play_every_secret(cartridge, table.strategy, jobs)) as games:
+    with closing(play_every_secret(cartridge, match.strategy, jobs)) as games:
         quiet = not console.is_terminal
         tally = Tally.of(track(games, "Playing", size, console=console, disable=quiet))
     print(json.dumps(tally.to_dict()) if args.json else histogram_text(tally))

@@ -1,21 +1,23 @@
 """The user's settings, laid over the defaults in data/settings.toml."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from msgspec import Meta
 
 from vipmaster.config.folders import BUNDLED, settings_file
 from vipmaster.config.key_bindings import Bindings, check_keys
-from vipmaster.config.tomlfile import read_toml, unknown_name
-from vipmaster.game.cartridge import check_playable
+from vipmaster.config.tomlfile import checked, read_toml, unknown_name
 from vipmaster.solver import Rules
 from vipmaster.support.text import explain
 
 DEFAULTS_FILE = BUNDLED / "settings.toml"
-LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR")
 
-Check = Callable[[Any], object]
+DefaultKeys = Mapping[str, tuple[str, ...]]
+RulesCheck = Callable[[Rules], None]
 
 
 @dataclass(frozen=True)
@@ -50,11 +52,19 @@ class Settings:
     problems: tuple[str, ...]
 
 
-def load_settings(path: Path | None = None) -> Settings:
+def defaults_text(keys: DefaultKeys) -> str:
+    """The commented defaults, with a line for each action's keys."""
+    lines = (f"{name} = {json.dumps(of[0] if len(of) == 1 else of)}\n" for name, of in keys.items())
+    return DEFAULTS_FILE.read_text("utf-8") + "".join(lines)
+
+
+def read_settings(keys: DefaultKeys, check_rules: RulesCheck, path: Path | None = None) -> Settings:
+    """The settings in the file. Anything wrong in it is listed, and its default is used."""
     path = path or settings_file()
     defaults = {name: _check(name, value) for name, value in read_toml(DEFAULTS_FILE).items()}
+    defaults |= {f"keys.{action}": names for action, names in keys.items()}
     try:
-        values, problems = _merge(defaults, read_toml(path))
+        values, problems = _merge(defaults, read_toml(path), check_rules)
         problems = [f"{path}: {problem}" for problem in problems]
     except (FileNotFoundError, NotADirectoryError):
         values, problems = defaults, []
@@ -75,7 +85,9 @@ def load_settings(path: Path | None = None) -> Settings:
     )
 
 
-def _merge(defaults: dict[str, Any], given: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
+def _merge(
+    defaults: dict[str, Any], given: dict[str, Any], check_rules: RulesCheck
+) -> tuple[dict[str, Any], list[str]]:
     values, problems = dict(defaults), []
     for name, value in given.items():
         if name not in defaults:
@@ -84,7 +96,7 @@ def _merge(defaults: dict[str, Any], given: dict[str, Any]) -> tuple[dict[str, A
         try:
             changed = values | {name: _check(name, value)}
             if name.startswith("game."):
-                _rules(changed)
+                check_rules(_rules(changed))
             values = changed
         except ValueError as error:
             problems.append(f"{name}: {error}; using the default")
@@ -104,38 +116,20 @@ def _settle_clashes(values: dict[str, Any], defaults: dict[str, Any]) -> list[st
 
 
 def _rules(values: dict[str, Any]) -> Rules:
-    rules = Rules.parse(values["game.rules"], values["game.tries"], values["game.repeats"])
-    check_playable(rules)
-    return rules
+    return Rules.parse(values["game.rules"], values["game.tries"], values["game.repeats"])
 
 
 def _check(name: str, value: object) -> object:
-    return (_CHECKS.get(name) or _CHECKS[name.partition(".")[0]])(value)
+    if name.startswith("keys."):
+        return check_keys(value)
+    value = checked(value, _TYPES.get(name) or _TYPES[name.partition(".")[0]])
+    if isinstance(value, str):
+        value = value.strip()
+    return _CHOICES[name](str(value)) if name in _CHOICES else value
 
 
-def _text(value: object) -> str:
-    if not isinstance(value, str) or not value.isprintable():
-        raise ValueError(f"expected text in quotes, not {value!r}")
-    return value.strip()
-
-
-def _switch(value: object) -> bool:
-    if not isinstance(value, bool):
-        raise ValueError(f"expected true or false, not {value!r}")
-    return value
-
-
-def _number_up_to(limit: int) -> Check:
-    def check(value: Any) -> object:
-        if type(value) not in (int, float) or not 0 <= value <= limit:
-            raise ValueError(f"expected a number from 0 to {limit}, not {value!r}")
-        return value
-
-    return check
-
-
-def _strategy(value: object) -> str:
-    name = _text(value).lower()
+def _strategy(name: str) -> str:
+    name = name.lower()
     if name != "knuth":  # Listing the plugins takes a moment, which the default is spared.
         from vipmaster.solver import strategy_names
 
@@ -144,25 +138,30 @@ def _strategy(value: object) -> str:
     return name
 
 
-def _level(value: object) -> str:
-    if (level := _text(value).upper()) not in LOG_LEVELS:
-        raise ValueError(f"expected one of {', '.join(LOG_LEVELS)}, not {value!r}")
-    return level
+def _one_of(*choices: str) -> Callable[[str], str]:
+    def choose(text: str) -> str:
+        for choice in choices:
+            if choice.lower() == text.lower():
+                return choice
+        raise ValueError(f"expected one of {', '.join(choices)}, not {text!r}")
+
+    return choose
 
 
-_CHECKS: dict[str, Check] = {
-    "game.rules": lambda value: str(value) if type(value) is int else _text(value),
-    "game.tries": lambda value: value,  # Judged with the rest of the rules.
-    "game.repeats": _switch,
+_Text = Annotated[str, Meta(pattern=r"^[^\x00-\x1f\x7f-\x9f]*\Z", description="text in quotes")]
+_Switch = Annotated[bool, Meta(description="true or false")]
+_TYPES: dict[str, Any] = {
+    "game.rules": Annotated[int | _Text, Meta(description="text in quotes")],
+    "game.tries": Annotated[Any, Meta(description="judged with the rest of the rules")],
+    "window.volume": Annotated[float, Meta(ge=0, le=100, description="a number from 0 to 100")],
+    "animation": Annotated[float, Meta(ge=0, le=60, description="a number from 0 to 60")],
+    **dict.fromkeys(("game.repeats", "window.peg_board", "window.chart"), _Switch),
+    **dict.fromkeys(("game.strategy", "window.skin", "window.texts", "logging"), _Text),
+    "logging.console": _Switch,
+}
+# What a text must be, beyond its type.
+_CHOICES: dict[str, Callable[[str], str]] = {
+    "game.rules": str,
     "game.strategy": _strategy,
-    "window.skin": _text,
-    "window.peg_board": _switch,
-    "window.chart": _switch,
-    "window.volume": _number_up_to(100),
-    "window.texts": _text,
-    "animation": _number_up_to(60),
-    "keys": check_keys,
-    "logging.file": _text,
-    "logging.console": _switch,
-    "logging.level": _level,
+    "logging.level": _one_of("DEBUG", "INFO", "WARNING", "ERROR"),
 }

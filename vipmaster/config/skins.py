@@ -1,12 +1,14 @@
 """Skins: the window's colours, from data files."""
 
 import random
-import re
 from dataclasses import dataclass, fields
 from pathlib import Path
+from typing import Annotated, Any
+
+from msgspec import Meta
 
 from vipmaster.config.folders import BUNDLED, config_folder, skins_folder, user_path
-from vipmaster.config.tomlfile import read_toml, unknown_name
+from vipmaster.config.tomlfile import checked, read_toml, unknown_name
 
 DEFAULT = "default"
 RANDOM = "random"
@@ -32,6 +34,13 @@ class Skin:
 
 
 _COLOURS = tuple(field.name for field in fields(Skin)[2:])
+_HexColour = Annotated[
+    str, Meta(pattern=r"^\s*#[0-9a-fA-F]{6}\s*$", description='a colour as "#RRGGBB"')
+]
+_TenColours = Annotated[
+    list[_HexColour],
+    Meta(min_length=10, max_length=10, description='a list of ten colours as "#RRGGBB"'),
+]
 
 
 def skin_files() -> dict[str, Path]:
@@ -72,17 +81,19 @@ def _read(path: Path) -> Skin:
         if name not in entries:
             raise ValueError(f"{path}: {name} is missing")
 
-    def colour(name: str, value: object) -> Colour:
-        if not isinstance(value, str) or not re.fullmatch("#[0-9a-fA-F]{6}", value.strip()):
-            raise ValueError(f'{path}: colours.{name}: expected a colour as "#RRGGBB": {value!r}')
-        red, green, blue = bytes.fromhex(value.strip()[1:])
-        return red, green, blue
+    def entry(name: str, kind: Any) -> Any:
+        try:
+            return checked(entries[f"colours.{name}"], kind)
+        except ValueError as error:
+            raise ValueError(f"{path}: colours.{name}: {error}") from None
 
-    pegs = entries["colours.pegs"]
-    if not isinstance(pegs, list) or len(pegs) != 10:
-        raise ValueError(f"{path}: colours.pegs: expected a list of ten colours")
-    colours = {name: colour(name, entries[f"colours.{name}"]) for name in _COLOURS}
-    return Skin(path.stem.lower(), tuple(colour("pegs", peg) for peg in pegs), **colours)
+    colours = {name: _colour(entry(name, _HexColour)) for name in _COLOURS}
+    return Skin(path.stem.lower(), tuple(map(_colour, entry("pegs", _TenColours))), **colours)
+
+
+def _colour(text: str) -> Colour:
+    red, green, blue = bytes.fromhex(text.strip()[1:])
+    return red, green, blue
 
 
 def mix(one: Colour, other: Colour, share: float) -> Colour:

@@ -5,6 +5,8 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from vipmaster.support.files import MIB, decode_text, read_limited
 from vipmaster.support.phrases import quote, suggestion
 
@@ -32,6 +34,16 @@ def read_toml(path: Path) -> dict[str, Any]:
     if version > VERSION:
         raise ValueError(f"{path}: this is for a newer vipmaster (version {version})")
     return entries
+
+
+def checked(value: object, kind: Any) -> Any:
+    """`value` as a `kind`, which is a type annotated with a `Meta` that describes it."""
+    try:
+        return msgspec.convert(value, kind)
+    except msgspec.ValidationError:
+        raise ValueError(
+            f"expected {kind.__metadata__[0].description}, not {value!r:.60}"
+        ) from None
 
 
 def unknown_name(name: str, known: Collection[str], kind: str = "key") -> str:

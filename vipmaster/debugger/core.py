@@ -1,4 +1,4 @@
-"""What the debugger can do to a machine, with no words attached."""
+"""The debugger's operations on a machine, as methods and not as typed commands."""
 
 from collections import deque
 from collections.abc import Iterable
@@ -14,6 +14,7 @@ from vipmaster.debugger.symbols import Line, Place, Symbols
 from vipmaster.debugger.variables import CDP1802, CHIP8, here
 from vipmaster.octo import SourceMap
 from vipmaster.vip import Snapshot, Vip
+from vipmaster.vip.input.keypad_driver import KeypadDriver
 
 _MOST_UNDOS = 1000
 
@@ -23,25 +24,25 @@ class Core:
 
     Nothing here blocks. A command that moves the machine only starts a motion; while `running`,
     each call of `advance` does a slice of it. With `real_time`, a slice forwards is one frame,
-    and `continue` runs on through key waits and past the end of the game.
+    and `continue` runs on through key waits and past the end.
 
-    Others may press keys, queue them and switch the solver at any time. In the past, that
-    starts a new future. A ROM with no `source_map` is shown as a disassembly called `name`.
+    `source` is what presses the keys. Others may press or queue keys at any time, and in the
+    past that starts a new future. A ROM with no `source_map` is shown as a disassembly called `name`.
     """
 
     def __init__(
         self,
         machine: Vip,
-        source_map: SourceMap | None = None,
+        source_map: SourceMap | None,
         *,
-        name: str = "program.8o",
-        origin: Snapshot | None = None,
-        hands: InputSource | None = None,
-        real_time: bool = False,
+        name: str,
+        origin: Snapshot | None,
+        source: InputSource | None,
+        real_time: bool,
     ) -> None:
         self.machine = machine
         self.symbols = Symbols(machine.rom, source_map, name)
-        self.timeline = Timeline(machine, origin, hands or InputSource(machine))
+        self.timeline = Timeline(machine, origin, source or InputSource(KeypadDriver(machine)))
         self.real_time = real_time
         self.points = Points()
         self.displays: list[Expression] = []  # Shown at every stop.
@@ -159,13 +160,8 @@ class Core:
 
     def type(self, keys: Iterable[int]) -> None:
         """Queue presses. Each is made when the program asks for it."""
-        self.timeline.hands.typist.type(keys)
+        self.timeline.keypad.type(keys)
         self.timeline.sync()
-
-    def switch_solver(self, on: bool) -> None:
-        self.timeline.hands.switch_solver(on)
-        self.timeline.sync()
-        self.timeline.branch()
 
     def toggle_breakpoint(self, line: Line) -> None:
         """Delete the breakpoints on this line, or on the next with code, or else set one."""

@@ -1,15 +1,20 @@
-"""The debugger that both front ends hold: the core, spoken to in lines of text."""
+"""The public debugger: the core, driven by typed commands."""
 
 import re
 from pathlib import Path
+from typing import Any
 
 from vipmaster.debugger import reports
 from vipmaster.debugger.commands import arguments, helping, table
 from vipmaster.debugger.core import Core
 from vipmaster.debugger.errors import CommandError
+from vipmaster.debugger.execution.input_source import InputSource
+from vipmaster.debugger.released_hands import adapt_hands
 from vipmaster.debugger.stops import Motion, Reason, Stop
+from vipmaster.octo import SourceMap
 from vipmaster.support.files import MIB, decode_text, read_limited
 from vipmaster.support.text import explain
+from vipmaster.vip import Snapshot, Vip
 
 LONGEST_LINE = 4096
 _COMMENT = re.compile(r"(^|\s)#.*")
@@ -18,9 +23,24 @@ _COMMENT = re.compile(r"(^|\s)#.*")
 class Debugger(Core):
     """`execute` starts what a line says and returns at once; `command` also sees it through."""
 
-    has_quit = False
-    _repeated = ""
-    _in_script = False
+    def __init__(
+        self,
+        machine: Vip,
+        source_map: SourceMap | None = None,
+        *,
+        name: str = "program.8o",
+        origin: Snapshot | None = None,
+        hands: Any = None,
+        real_time: bool = False,
+    ) -> None:
+        self.commands = table.CommandTable()
+        self.has_quit = self._in_script = False
+        self._repeated = ""
+        if not isinstance(hands, InputSource | None):
+            hands = adapt_hands(machine, hands, self.commands)
+        super().__init__(
+            machine, source_map, name=name, origin=origin, source=hands, real_time=real_time
+        )
 
     def execute(self, line: str) -> str:
         """The answer so far. If `running` afterwards, `advance` to a stop and `describe` that.
@@ -33,9 +53,11 @@ class Debugger(Core):
         name, text = table.split(_COMMENT.sub("", line))
         if not name:
             return ""
-        command = table.find(name)
+        command = self.commands.find(name)
         self.timeline.sync()
-        answer = command.handler(self, text) if command.handler else self._converse(command, text)
+        answer = (
+            command.handler(self, text) if command.handler else self._session_command(command, text)
+        )
         self._repeated = line if command.repeats else ""
         return answer or ""
 
@@ -53,11 +75,11 @@ class Debugger(Core):
 
     def completions(self, line: str) -> tuple[int, list[str]]:
         """Where the last word of `line` starts, and the words that it could become."""
-        return helping.completions(self, line)
+        return helping.completions(self, self.commands, line)
 
-    def _converse(self, command: table.Command, text: str) -> str:
+    def _session_command(self, command: table.Command, text: str) -> str:
         if command.name == "help":
-            return helping.help_text(text)
+            return helping.help_text(self.commands, text)
         if command.name == "source":
             self._source(text.strip("\"'"))
         else:

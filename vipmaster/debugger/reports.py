@@ -9,6 +9,7 @@ from vipmaster.debugger.stops import Reason, Stop
 from vipmaster.debugger.symbols import Line
 from vipmaster.debugger.variables import here
 from vipmaster.vip import FRAME_RATE, Phase
+from vipmaster.vip.chip8.costs import Cost
 from vipmaster.vip.formats.pictures import pixel_text
 
 _ARROW, _NO_ARROW = "=>", "  "
@@ -92,6 +93,10 @@ def backtrace(core: Core) -> str:
     return "\n".join(f"#{level}  {place}" for level, place in enumerate(views.backtrace(core)))
 
 
+def cost_text(cost: Cost | None) -> str:
+    return str(cost) if cost else ""
+
+
 def source(core: Core, file: str, numbers: range) -> str:
     """Each line with the cycles of its instructions. A star marks a breakpoint."""
     marks, current = views.breakpoint_lines(core, file), core.place.line
@@ -100,7 +105,7 @@ def source(core: Core, file: str, numbers: range) -> str:
         line = Line(file, number)
         margin = f"{'*' if marks.get(number) else ' '}{_ARROW if line == current else _NO_ARROW}"
         rows.append(
-            f"{margin}{number:>5} {views.line_cost(core, line):>8}  {core.symbols.text(line)}"
+            f"{margin}{number:>5} {cost_text(views.line_cost(core, line)):>8}  {core.symbols.text(line)}"
         )
     return "\n".join(row.rstrip() for row in rows)
 
@@ -112,7 +117,9 @@ def disassembly(core: Core, instructions: Iterable[views.DisassemblyRow]) -> str
             rows.append(f"{label}:")
         mark = "*" if address in core.points.breakpoints else " "
         arrow = _ARROW if address == here(core.machine) else _NO_ARROW
-        rows.append(f"{mark}{arrow} 0x{address:03X}  {code.hex().upper():<6} {cost:>8}  {text}")
+        rows.append(
+            f"{mark}{arrow} 0x{address:03X}  {code.hex().upper():<6} {cost_text(cost):>8}  {text}"
+        )
     return "\n".join(rows)
 
 

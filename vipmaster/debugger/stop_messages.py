@@ -1,9 +1,9 @@
-"""Turns what a detector saw into a stop, and into words."""
+"""Makes the stop for a breakpoint or a watchpoint, with its message."""
 
 from vipmaster.debugger.breakpoints import Breakpoint, Point, Points, Reading, Trigger
 from vipmaster.debugger.errors import CommandError
-from vipmaster.debugger.execution.stop_detector import Change, Hit
-from vipmaster.debugger.stops import Reason, Stop
+from vipmaster.debugger.execution.stop_detector import Hit
+from vipmaster.debugger.stops import Change, Reason, Stop
 from vipmaster.debugger.symbols import Symbols
 from vipmaster.support.text import printable
 from vipmaster.vip import Vip
@@ -20,12 +20,13 @@ def reading_text(reading: Reading) -> str:
 
 
 def stop_for(hit: Hit, machine: Vip, points: Points, symbols: Symbols) -> Stop:
-    """Counts a hit on each point concerned, which is the end of a temporary one."""
+    """The stop for a hit. It is counted on each point concerned, which deletes a temporary one."""
     lines = [_change_text(change, symbols) for change in hit.changes]
     lines += [_breakpoint_text(point) + _failure(point, machine) for point in hit.breakpoints]
     for point in (*(change.watchpoint for change in hit.changes), *hit.breakpoints):
         points.count_hit(point)
-    return Stop(Reason.WATCHPOINT if hit.changes else Reason.BREAKPOINT, "\n".join(lines))
+    stop = Stop(Reason.WATCHPOINT if hit.changes else Reason.BREAKPOINT, "\n".join(lines))
+    return stop.caused_by(hit.breakpoints, hit.changes)
 
 
 def _breakpoint_text(point: Breakpoint) -> str:

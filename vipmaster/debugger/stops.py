@@ -1,10 +1,11 @@
 """Where a motion is headed, and why it ended."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-from vipmaster.vip import Phase, Vip
+from vipmaster.debugger.breakpoints import Breakpoint, Reading, Watchpoint
+from vipmaster.vip import Fault, Phase, Vip
 
 ANY_DEPTH = 1 << 20
 
@@ -14,16 +15,42 @@ class Reason(StrEnum):
     BREAKPOINT = "breakpoint"
     WATCHPOINT = "watchpoint"
     WAITING = "waiting"  # for a key that nobody is bringing
-    FINISHED = "finished"  # the game is over, or the program jumps to itself
+    FINISHED = "finished"  # the program takes no more keys, or jumps to itself
     START = "start"  # of history
     FAULT = "fault"
     INTERRUPTED = "interrupted"
     REPORT = "report"  # nothing has moved, and the message is all there is to show
 
 
-class Stop(NamedTuple):
+class Change(NamedTuple):
+    """What set a watchpoint off."""
+
+    watchpoint: Watchpoint
+    old: Reading
+    new: Reading
+    address: int | None  # of the instruction that did it, or None if it was the user's `set`
+
+
+class _ReasonAndMessage(NamedTuple):
     reason: Reason
     message: str = ""
+
+
+class Stop(_ReasonAndMessage):
+    """Why a motion ended. It unpacks as a reason and a message; the attributes give the causes."""
+
+    breakpoints: Sequence[Breakpoint] = ()
+    changes: Sequence[Change] = ()
+    fault: Fault | None = None
+
+    def caused_by(
+        self,
+        breakpoints: Sequence[Breakpoint] = (),
+        changes: Sequence[Change] = (),
+        fault: Fault | None = None,
+    ) -> Self:
+        self.breakpoints, self.changes, self.fault = tuple(breakpoints), tuple(changes), fault
+        return self
 
 
 Motion = Generator[None, None, Stop]

@@ -37,7 +37,7 @@ class DisassemblyRow(NamedTuple):
     address: int
     code: bytes
     text: str
-    cost: str  # in machine cycles: "74", "78-82" or "132+"
+    cost: Cost | None
 
 
 def registers(core: Core) -> list[Register]:
@@ -83,14 +83,12 @@ def instruction_at(core: Core, address: int, is_1802: bool = False) -> Disassemb
     code = machine.read(address & 0xFFFF, 3)
     if is_1802:
         text, size = decode_1802(code, address)
-        return DisassemblyRow(address, code[:size], text, str(CYCLES[code[0]]))
+        return DisassemblyRow(address, code[:size], text, Cost(CYCLES[code[0]], CYCLES[code[0]]))
     opcode = int.from_bytes(code[:2])
     text = format_opcode(
         opcode, source_map.labels, source_map.aliases_at(address), display=machine.model.display
     )
-    return DisassemblyRow(
-        address, code[:2], printable(text), str(cost_of(opcode, machine.model) or "")
-    )
+    return DisassemblyRow(address, code[:2], printable(text), cost_of(opcode, machine.model))
 
 
 def disassembly(core: Core, start: int, count: int, is_1802: bool) -> list[DisassemblyRow]:
@@ -116,7 +114,7 @@ def is_machine_code(core: Core, address: int) -> bool:
     return any(address in trace_routine(memory, entry, claimed).instructions for entry in entries)
 
 
-def line_cost(core: Core, line: Line) -> str:
+def line_cost(core: Core, line: Line) -> Cost | None:
     """The cycles of a line: its one instruction's, or else the least that they all add up to."""
     spans = filter(None, map(core.symbols.map.span_at, core.symbols.map.addresses(*line)))
     costs = [
@@ -126,11 +124,10 @@ def line_cost(core: Core, line: Line) -> str:
         for address in range(span.address, span.address + span.size, 2)
     ]
     if len(costs) < 2:
-        return "".join(str(cost) for cost in costs if cost)
+        return costs[0] if costs else None
     least = sum(cost.least for cost in costs if cost)
-    return str(
-        Cost(least, least if all(cost and cost.most == cost.least for cost in costs) else None)
-    )
+    is_fixed = all(cost and cost.most == cost.least for cost in costs)
+    return Cost(least, least if is_fixed else None)
 
 
 def monitors(core: Core) -> list[tuple[str, str]]:

@@ -8,12 +8,14 @@ from vipmaster.vip.model import ROW_BYTES
 
 ERASE_KEY = 0xF
 
+Turns = tuple[Turn, ...]
+
 
 class Board(NamedTuple):
     """What the screen shows: the scored columns, the one being typed, and the reveal."""
 
     tries: int
-    turns: tuple[Turn, ...] = ()
+    turns: Turns = ()
     typed: str = ""
     secret: str | None = None
 

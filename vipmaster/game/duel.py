@@ -107,6 +107,10 @@ class Duel:
         self.rounds.append(Round(self.side, record, effort))
         self.stage = "summary"
 
+    def reopen_round(self) -> None:
+        self.rounds.pop()
+        self.stage = "round"
+
     def check(self, rules: Rules) -> None:
         """Refuse a state that no play leads to, such as a save edited by hand can hold."""
         order = ["you", "machine"] if self.terms.first == "you" else ["machine", "you"]

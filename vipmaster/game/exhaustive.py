@@ -15,8 +15,7 @@ _BATCH = 64
 
 
 def play_out(game: Game, solver: Solver) -> Game:
-    game.adviser = solver.next_guess
-    game.run_until_idle()
+    game.run_until_idle(solver.next_guess)
     return game
 
 

@@ -1,131 +1,112 @@
-"""One run of a cartridge, with a person or the solver at the keypad."""
+"""One game of Mastermind: a running program, and the board as read from its screen."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from operator import itemgetter
 from typing import NamedTuple
 
-from vipmaster.game.board import ERASE_KEY, Board, key_toward, read_board, read_secret
+from vipmaster.game.board import ERASE_KEY, Board, Turns, key_toward, read_board, read_secret
 from vipmaster.game.cartridge import Cartridge
-from vipmaster.game.dealing import power_on
-from vipmaster.solver import Turn
-from vipmaster.vip.input.keypad_driver import Typist
+from vipmaster.game.program import Program
+from vipmaster.vip.input.keypad_driver import run_until
 
-Adviser = Callable[[tuple[Turn, ...]], str | None]
-"""Gives the guess for the turns read off the screen, or None while it is still thinking."""
+Adviser = Callable[[Turns], str | None]
+"""Gives the guess for the turns read off the screen, or None for not yet."""
 
 # Far more than a column takes, with a key to erase what a person left in it.
 _FRAMES_A_TRY = 600
 
 
-class Outlook(NamedTuple):
-    """The board as it will be once every queued key is in: full columns, then the open one."""
+class PendingGuesses(NamedTuple):
+    """What the queued keys will add to the board: full columns, then the open one."""
 
     unscored: tuple[str, ...]
     typed: str
 
 
 class Game:
-    """The machine, a queue of presses, and the board as it last stood still.
+    """The methods that run it take an `adviser` if the solver is to press the keys.
 
-    The adviser is the solver's whole connection to the game. It is handed what
-    the pixels show, and its answers are typed like anyone else's.
+    That is the solver's whole connection to the game. It is handed what the pixels show, and its
+    answers are typed like anyone else's.
     """
 
     def __init__(self, cartridge: Cartridge, seed: int, secret: str | None = None) -> None:
-        self.cartridge = cartridge
-        self.rules = cartridge.rules
-        self.seed = seed
-        self.machine = power_on(cartridge, seed, secret)
-        self.origin = self.machine.snapshot()
-        self.typist = Typist()
-        self.adviser: Adviser | None = None
-        self.solver_pause = 0  # Frames that the solver lets pass before each key.
-        self.board = Board(self.rules.tries if self.rules else 0)
+        self.rules = cartridge.require_rules()
+        self.program = Program(cartridge, seed, secret)
+        self.machine, self.keypad = self.program.machine, self.program.keypad
+        self.board = Board(self.rules.tries)
         self.seen = self.machine.display()  # The picture that `board` was read from.
         self.unseen_key: int | None = None  # Pressed, but not yet answered on the screen.
-        self._idle_frames = 0
-        self._sightings = [(-1, self.seen, self.board)]  # By cycle, for going back in time.
-
-    @property
-    def busy(self) -> bool:
-        """Whether more keys will come with no help from a person."""
-        return self.typist.busy or (self.adviser is not None and not self.board.over)
+        self._readings = [(-1, self.seen, self.board)]  # By cycle, for going back in time.
 
     def type(self, keys: Iterable[int]) -> None:
         if not self.board.over:
-            self.typist.type(keys)
+            self.keypad.type(keys)
 
-    def run_frame(self) -> None:
-        self.tick()
-        self.machine.run_frames(1)
-        self.look()
+    def run_frame(self, adviser: Adviser | None = None) -> None:
+        self.tick(adviser)
+        self.keypad.finish_frame()
+        self.read_screen()
 
-    def run_until_idle(self) -> None:
+    def run_until_idle(self, adviser: Adviser | None = None) -> None:
         """Run at full speed until the game is over, or needs a key that nobody is bringing."""
-        allowed = _FRAMES_A_TRY * (self.board.tries + len(self.typist.queue))
-        for _ in range(allowed):
-            if self.board.over or (self.machine.waiting_for_key and not self.busy):
-                return
-            self.run_frame()
-        raise ValueError(f"{self.cartridge.name} does not answer keys as a Mastermind does")
+        if not run_until(
+            lambda: self.board.over or (adviser is None and self.keypad.idle),
+            lambda: self.run_frame(adviser),
+            _FRAMES_A_TRY * (self.board.tries + len(self.keypad.queue)),
+        ):
+            name = self.program.cartridge.name
+            raise ValueError(f"{name} does not answer keys as a Mastermind does")
 
-    def tick(self) -> None:
-        """Do what the hands on the keypad do between two frames."""
-        if self.adviser and not self.typist.busy and self.machine.waiting_for_key:
-            self._let_solver_press(self.adviser)
-        self.typist.tick(self.machine)
-        if self.typist.held is not None:
-            self.unseen_key = self.typist.held
+    def tick(self, adviser: Adviser | None = None) -> None:
+        """Move the keys that are due as a frame starts."""
+        keypad, board = self.keypad, self.board
+        if adviser and keypad.idle and not board.decided and (guess := adviser(board.turns)):
+            keypad.type([key_toward(guess, board)])
+        keypad.tick()
 
-    def _let_solver_press(self, adviser: Adviser) -> None:
-        self._idle_frames += 1
-        if self.board.decided:
-            return
-        guess = adviser(self.board.turns)
-        if guess is not None and self._idle_frames > self.solver_pause:
-            self._idle_frames = 0
-            self.typist.type([key_toward(guess, self.board)])
-
-    def look(self) -> None:
+    def read_screen(self) -> None:
         """Read the board, unless the ROM is in the middle of drawing it."""
-        if self.rules is None or self.board.over:
+        if self.board.over:
             return
+        if self.keypad.typing is not None:
+            self.unseen_key = self.keypad.typing
         display = self.machine.display()
         if self.machine.waiting_for_key or read_secret(display, self.rules.rows):
             self.unseen_key = None
             if display != self.seen:
-                self.see(display)
+                self.read_picture(display)
 
-    def see(self, display: bytes) -> None:
+    def read_picture(self, display: bytes) -> None:
         """Take the board from this picture, if it shows one."""
-        if self.rules and (board := read_board(display, self.rules.rows)):
+        if board := read_board(display, self.rules.rows):
             self.seen, self.board = display, board
-            self._sightings.append((self.machine.cycles, display, board))
+            self._readings.append((self.machine.cycles, display, board))
             if board.over:
-                self.typist.let_go(self.machine)
+                self.keypad.cancel()
 
     def recall(self) -> None:
-        """The machine has been taken to another moment of its history: be as the game was then."""
-        _, self.seen, self.board = self._sightings[self._sightings_so_far() - 1]
-        self.unseen_key = self.typist.held
+        """Restore the board as it was read at the moment that the machine has been taken to."""
+        _, self.seen, self.board = self._readings[self._readings_so_far() - 1]
+        self.unseen_key = self.keypad.typing
 
     def forget_future(self) -> None:
-        """What was seen after this moment will not be seen again."""
-        del self._sightings[self._sightings_so_far() :]
+        """Drop the boards that were read after this moment."""
+        del self._readings[self._readings_so_far() :]
 
-    def _sightings_so_far(self) -> int:
-        return bisect_right(self._sightings, self.machine.cycles, key=itemgetter(0))
+    def _readings_so_far(self) -> int:
+        return bisect_right(self._readings, self.machine.cycles, key=itemgetter(0))
 
-    def outlook(self) -> Outlook:
+    def pending(self) -> PendingGuesses:
         unscored, typed = [], self.board.typed
-        if self.rules and not self.board.over:
-            for key in (self.unseen_key, *self.typist.queue):
-                if key == ERASE_KEY:
-                    typed = ""
-                elif key is not None and f"{key:X}" in self.rules.symbols:
-                    typed += str(key)
-                if len(typed) == self.rules.rows:
-                    unscored.append(typed)
-                    typed = ""
-        return Outlook(tuple(unscored), typed)
+        on_its_way = self.unseen_key if self.keypad.typing is None else self.keypad.typing
+        for key in () if self.board.over else (on_its_way, *self.keypad.queue):
+            if key == ERASE_KEY:
+                typed = ""
+            elif key is not None and f"{key:X}" in self.rules.symbols:
+                typed += str(key)
+            if len(typed) == self.rules.rows:
+                unscored.append(typed)
+                typed = ""
+        return PendingGuesses(tuple(unscored), typed)

@@ -1,24 +1,35 @@
-"""Everything on the table: the game, its loose pegs, and the duel it may be a round of."""
+"""A solo game or a whole duel: who has the keypad, and how one round leads to the next."""
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import Self
 
 from vipmaster.game.board import ERASE_KEY
 from vipmaster.game.cartridge import Cartridge
 from vipmaster.game.duel import Duel, Effort, Stage, Terms
-from vipmaster.game.game import Game
+from vipmaster.game.game import Adviser, Game
 from vipmaster.game.pegs import PegRow
+from vipmaster.game.program import Program
+from vipmaster.game.record import Record
+from vipmaster.solver import Solver
+
+# A solver remembers what it has worked out, so the next game with the same rules gets the same one.
+_solver_for = lru_cache(maxsize=4)(Solver)
 
 
 class Match:
-    """This is what a saved game holds. It has no clock and no screen of its own."""
+    """This is what a saved game holds. It has no clock and no screen of its own.
+
+    The methods that run it take an `adviser` for a caller who paces the solver, or runs it in the
+    background. With none, the solver answers at once.
+    """
 
     def __init__(self, game: Game, strategy: str, duel: Duel | None = None) -> None:
         self.strategy = strategy
         self.duel = duel
-        self._lay(game)
+        self._start_round(game)
 
-    def _lay(self, game: Game) -> None:
+    def _start_round(self, game: Game) -> None:
         self.game = game
         self.pegs = PegRow(game)
         self.effort = Effort()
@@ -26,12 +37,19 @@ class Match:
 
     @classmethod
     def for_duel(cls, cartridge: Cartridge, strategy: str, terms: Terms, seed: int) -> Self:
-        rules = cartridge.require_rules()
         if terms.secret is not None:
-            rules.check_secret(terms.secret)
-        table = cls(Game(cartridge, seed), strategy, Duel(terms, seed))
-        table.next_round()
-        return table
+            cartridge.require_rules().check_secret(terms.secret)
+        match = cls(Game(cartridge, seed), strategy, Duel(terms, seed))
+        match.next_round()
+        return match
+
+    @property
+    def program(self) -> Program:
+        return self.game.program
+
+    @property
+    def solver(self) -> Solver:
+        return _solver_for(self.game.rules, self.strategy)
 
     @property
     def stage(self) -> Stage:
@@ -44,35 +62,54 @@ class Match:
     @property
     def in_progress(self) -> bool:
         """Whether anything would be lost by leaving now."""
-        begun = self.game.machine.key_log or self.game.typist.busy or self.pegs.loose
+        begun = self.program.in_progress or bool(self.pegs.loose)
         if self.duel:
-            return bool(begun or self.duel.rounds) and not self.duel.over
-        return bool(begun) and not self.game.board.over
+            return (begun or bool(self.duel.rounds)) and not self.duel.over
+        return begun and not self.game.board.over
 
     @property
     def players_turn(self) -> bool:
         """Whether the open row is the player's to fill, with a guess or the solver's secret."""
-        if self.game.rules is None or self.solver_on or self.game.board.over:
+        game = self.game
+        if self.solver_on or game.board.over:
             return False
-        return len(self.game.board.turns + self.game.outlook().unscored) < self.game.board.tries
+        return len(game.board.turns + game.pending().unscored) < game.board.tries
+
+    def run_frame(self, adviser: Adviser | None = None) -> None:
+        self.game.run_frame(self.adviser(adviser))
+        self.update_round()
+
+    def run_until_idle(self, adviser: Adviser | None = None) -> None:
+        """Run at full speed until the round is over, or needs the player."""
+        self.game.run_until_idle(self.adviser(adviser))
+        self.update_round()
+
+    def adviser(self, paced: Adviser | None = None) -> Adviser | None:
+        """What chooses the keys, if the solver has the keypad."""
+        return (paced or self.solver.next_guess) if self.solver_on else None
+
+    def update_round(self) -> None:
+        """Record a duel's round when its game ends, and take that back if a debugger undoes it."""
+        duel, over = self.duel, self.game.board.over
+        if duel and duel.stage == "round" and over:
+            duel.finish_round(Record.of(self.game, self.solver), self.effort)
+        elif duel and duel.stage == "summary" and not over:
+            duel.reopen_round()
 
     def next_round(self) -> None:
         """Go on with the duel, from a summary or from a secret just set."""
         if self.duel is None or self.duel.over:
             return
-        cartridge = self.game.cartridge
+        cartridge = self.program.cartridge
         # While the secret is being set, an unused machine shows the empty board.
-        self._lay(self.duel.next_game(cartridge) or Game(cartridge, self.duel.seed))
+        self._start_round(self.duel.next_game(cartridge) or Game(cartridge, self.duel.seed))
         solvers_round = self.duel.side == "machine" or self.duel.terms.autoplay
         self.solver_on = self.stage == "round" and solvers_round
 
-    def reopen_round(self) -> bool:
-        """If a debugger has gone back from the end of a duel's round, take its result back too."""
-        if self.duel and self.stage == "summary" and not self.game.board.over:
-            self.duel.rounds.pop()
-            self.duel.stage = "round"
-            return True
-        return False
+    def hand_over(self, to_solver: bool) -> None:
+        """Give the solver the keypad, or take it back."""
+        self.solver_on = to_solver
+        self.pegs.loose.clear()
 
     def autoplay(self) -> None:
         """Have the solver take both sides for the rest of the duel."""
@@ -80,16 +117,15 @@ class Match:
             self.duel.terms = replace(self.duel.terms, autoplay=True)
             if self.stage == "secret":
                 self.next_round()
-            self.solver_on |= self.stage == "round"
-            self.pegs.loose.clear()
+            self.hand_over(self.solver_on or self.stage == "round")
 
     def press(self, key: int) -> None:
-        """A key of the player's, in a Mastermind."""
+        """Take a keypad key from the player."""
         if self.stage != "secret":
             self.pegs.press(key)
         elif key == ERASE_KEY:
             self.pegs.clear()
-        elif f"{key:X}" in self.game.cartridge.require_rules().symbols:
+        elif f"{key:X}" in self.game.rules.symbols:
             self.pegs.fill_next(str(key))
 
     def confirm(self) -> None:
@@ -98,5 +134,16 @@ class Match:
             self.pegs.confirm()
         elif self.pegs.full:
             code = "".join(filter(None, self.pegs.slots))
-            self.duel.set_secret(self.game.cartridge.require_rules().check_secret(code))
+            self.duel.set_secret(self.game.rules.check_secret(code))
             self.next_round()
+
+
+Playable = Match | Program
+"""What can be opened, played and saved."""
+
+
+def start(cartridge: Cartridge, strategy: str, seed: int, secret: str | None = None) -> Playable:
+    """A new solo game if the cartridge is a Mastermind, and otherwise a run of its program."""
+    if cartridge.rules is None:
+        return Program(cartridge, seed, secret)
+    return Match(Game(cartridge, seed, secret), strategy)

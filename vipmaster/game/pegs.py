@@ -13,13 +13,12 @@ class PegRow:
 
     def __init__(self, game: Game) -> None:
         self._game = game
-        self._rows = game.rules.rows if game.rules else 0
-        self._symbols = game.rules.symbols if game.rules else ""
+        self._rows, self._symbols = game.rules.rows, game.rules.symbols
         self.loose: dict[int, str] = {}
 
     @property
     def slots(self) -> list[str | None]:
-        placed = self.loose | dict(enumerate(self._game.outlook().typed))
+        placed = self.loose | dict(enumerate(self._game.pending().typed))
         return [placed.get(slot) for slot in range(self._rows)]
 
     @property
@@ -28,7 +27,7 @@ class PegRow:
 
     def place(self, slot: int, digit: str | None) -> None:
         """Put a peg in the slot, or with None take one out."""
-        typed = self._game.outlook().typed
+        typed = self._game.pending().typed
         if slot < len(typed):
             # The VIP can only erase a whole column, so its other digits become pegs.
             self._game.type([ERASE_KEY])
@@ -44,7 +43,7 @@ class PegRow:
 
     def clear(self) -> None:
         self.loose.clear()
-        if self._game.outlook().typed:
+        if self._game.pending().typed:
             self._game.type([ERASE_KEY])
 
     def confirm(self) -> None:
@@ -58,9 +57,9 @@ class PegRow:
         elif f"{key:X}" in self._symbols:
             if not self.full:
                 self._type_up_to(self.slots.index(None))
-            self.loose.pop(len(self._game.outlook().typed), None)
+            self.loose.pop(len(self._game.pending().typed), None)
         self._game.type([key])
 
     def _type_up_to(self, end: int) -> None:
-        start = len(self._game.outlook().typed)
+        start = len(self._game.pending().typed)
         self._game.type([int(self.loose.pop(slot)) for slot in range(start, end)])

@@ -4,7 +4,7 @@ from vipmaster.game.board import Board, read_board
 from vipmaster.game.layout import ROW_COUNTS
 from vipmaster.solver import Rules
 from vipmaster.vip import Fault, Vip
-from vipmaster.vip.input.keypad_driver import Typist
+from vipmaster.vip.input.keypad_driver import KeypadDriver, run_until
 
 PATIENCE = 180  # Frames. The largest board takes about 70 to draw.
 
@@ -18,7 +18,7 @@ def recognise(rom: bytes, repeats: bool = True) -> Rules | None:
 
 
 def _rules_of(machine: Vip, repeats: bool) -> Rules | None:
-    if not _settle(machine, Typist()):
+    if not _type(machine):
         return None
     for rows in reversed(ROW_COUNTS):
         board = read_board(machine.display(), rows)
@@ -31,16 +31,13 @@ def _rules_of(machine: Vip, repeats: bool) -> Rules | None:
 
 def _accepts(machine: Vip, rows: int, digit: str) -> bool:
     trial = Vip.from_snapshot(machine.snapshot())
-    _settle(trial, Typist([int(digit)]))
+    _type(trial, digit)
     board = read_board(trial.display(), rows)
     return board is not None and board.typed == digit
 
 
-def _settle(machine: Vip, typist: Typist) -> bool:
-    """Run until all is typed and the program asks for more. False if it never does."""
-    for _ in range(PATIENCE):
-        if machine.waiting_for_key and not typist.busy:
-            return True
-        typist.tick(machine)
-        machine.run_frames(1)
-    return False
+def _type(machine: Vip, keys: str = "") -> bool:
+    """Type the digits, and run until the program asks for more. Return False if it never does."""
+    keypad = KeypadDriver(machine)
+    keypad.type(map(int, keys))
+    return run_until(lambda: keypad.idle, keypad.run_frame, PATIENCE)

@@ -43,7 +43,7 @@ class Record:
         )
         machine, secret = game.machine, board.secret or ""
         keys, display = format_keys(machine.key_log), machine.model.display
-        return cls(game.seed, secret, board.won, machine.frame, keys, guesses, display)
+        return cls(game.program.seed, secret, board.won, machine.frame, keys, guesses, display)
 
     @property
     def tries(self) -> int:

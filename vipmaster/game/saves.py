@@ -8,17 +8,17 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
-from vipmaster.game.board import read_board
 from vipmaster.game.cartridge import Cartridge, check_playable
 from vipmaster.game.duel import Duel, Effort
 from vipmaster.game.game import Game
-from vipmaster.game.match import Match
+from vipmaster.game.match import Match, Playable
+from vipmaster.game.program import Program
 from vipmaster.solver import Rules
 from vipmaster.support.files import MIB, decode_text, read_limited, write_atomically
 from vipmaster.support.text import printable
 from vipmaster.vip import Snapshot, format_keys, parse_keys
 from vipmaster.vip.formats.pictures import screen_text
-from vipmaster.vip.input.keypad_driver import HOLD_FRAMES, Typist
+from vipmaster.vip.input.keypad_driver import HOLD_FRAMES
 from vipmaster.vip.model import WIDTH
 from vipmaster.vip.rom import Rom
 
@@ -47,15 +47,17 @@ class _Typing(Struct):
     unseen: Key | None
 
 
-class _Save(Struct):
+class _Save(Struct, kw_only=True, omit_defaults=True):
+    """The fields with a default are a Mastermind's."""
+
     format: str
     version: int
-    screen: list[ScreenLine]
-    pegs: dict[int, str]
-    strategy: str
-    solver_on: bool
-    effort: Effort
-    duel: Duel | None
+    screen: list[ScreenLine] = []
+    pegs: dict[int, str] = {}
+    strategy: str = ""
+    solver_on: bool = False
+    effort: Effort | None = None
+    duel: Duel | None = None
     seed: int
     keys: str
     typing: _Typing
@@ -63,30 +65,31 @@ class _Save(Struct):
     machine: dict[str, Any]
 
 
-def save(table: Match, path: Path) -> None:
-    game, typist = table.game, table.game.typist
-    contents = _Save(
+def save(playable: Playable, path: Path) -> None:
+    program = playable.program if isinstance(playable, Match) else playable
+    keypad, cartridge = program.keypad, program.cartridge
+    hold = 0 if keypad.typing is None else min(keypad.frames_left[keypad.typing], HOLD_FRAMES)
+    saved = _Save(
         format=FORMAT,
         version=VERSION,
-        screen=screen_text(game.seen).splitlines(),
-        pegs=table.pegs.loose,
-        strategy=table.strategy,
-        solver_on=table.solver_on,
-        effort=table.effort,
-        duel=table.duel,
-        seed=game.seed,
-        keys=format_keys(game.machine.key_log),
-        typing=_Typing(list(typist.queue), typist.held, typist.hold, game.unseen_key),
-        program=_Program(game.cartridge.name, game.rules, game.cartridge.rom.hex()),
-        machine=game.machine.snapshot().to_dict(),
+        seed=program.seed,
+        keys=format_keys(program.machine.key_log),
+        typing=_Typing(list(keypad.queue), keypad.typing, max(hold, 0), None),
+        program=_Program(cartridge.name, cartridge.rules, cartridge.rom.hex()),
+        machine=program.machine.snapshot().to_dict(),
     )
-    write_atomically(path, (json.dumps(msgspec.to_builtins(contents), indent=1) + "\n").encode())
+    if isinstance(match := playable, Match):
+        saved.screen = screen_text(match.game.seen).splitlines()
+        saved.pegs, saved.strategy, saved.duel = match.pegs.loose, match.strategy, match.duel
+        saved.solver_on, saved.effort = match.solver_on, match.effort
+        saved.typing.unseen = match.game.unseen_key
+    write_atomically(path, (json.dumps(msgspec.to_builtins(saved), indent=1) + "\n").encode())
 
 
-def load(path: Path) -> Match:
+def load(path: Path) -> Playable:
     text = decode_text(read_limited(path, SIZE_LIMIT))
     try:
-        return _table_from(msgspec.convert(_document(text), _Save, str_keys=True))
+        return _playable_from(msgspec.convert(_document(text), _Save, str_keys=True))
     except SaveError as error:
         raise SaveError(f"{path}: {error}") from None
     except ValueError as error:
@@ -131,40 +134,52 @@ def _why_unreadable(text: str, error: json.JSONDecodeError) -> str:
     return f"the saved game is damaged at line {error.lineno}: {error.msg.lower()}"
 
 
-def _table_from(saved: _Save) -> Match:
-    table = Match(_game_from(saved), printable(saved.strategy), saved.duel)
-    table.solver_on, table.effort, table.pegs.loose = saved.solver_on, saved.effort, saved.pegs
-    if saved.pegs or saved.duel or saved.solver_on:
-        rules = table.game.cartridge.require_rules()
-        for slot, digit in saved.pegs.items():
-            if slot not in range(rules.rows) or digit not in tuple(rules.symbols):
-                raise ValueError(f"no peg {digit!r} fits slot {slot}")
-        if saved.duel:
-            saved.duel.check(rules)
-    if table.stage == "secret" and (table.game.board.over or table.solver_on):
-        raise ValueError("a round is being played before its secret is set")
-    return table
-
-
-def _game_from(saved: _Save) -> Game:
-    program, typing = saved.program, saved.typing
-    origin = Snapshot.from_dict(saved.machine)
-    if len(saved.screen) != origin.model.height:
-        raise ValueError(f"its screen should have {origin.model.height} lines")
-    cartridge = Cartridge(printable(program.name), Rom(bytes.fromhex(program.rom), origin.model))
-    cartridge.repeats = program.rules is None or program.rules.repeats
-    cartridge.rules = program.rules
+def _playable_from(saved: _Save) -> Playable:
+    origin, rules = Snapshot.from_dict(saved.machine), saved.program.rules
+    rom = Rom(bytes.fromhex(saved.program.rom), origin.model)
+    cartridge = Cartridge(printable(saved.program.name), rom, rules is None or rules.repeats)
+    cartridge.rules = rules
+    if rules is None and not (saved.pegs or saved.duel or saved.solver_on):
+        return _restored(Program(cartridge, saved.seed), saved, origin)
+    check_playable(cartridge.require_rules())
     game = Game(cartridge, saved.seed)
-    game.origin = origin
-    game.machine.restore(game.origin)
-    game.machine.key_log = parse_keys(saved.keys)
-    if program.rules:
-        check_playable(program.rules)
-        bits = "".join(line[:WIDTH] for line in saved.screen).replace("#", "1").replace(".", "0")
-        screen = int(bits, 2).to_bytes(origin.model.display_bytes)
-        if any(screen) and not read_board(screen, program.rules.rows):
-            raise ValueError("its screen shows no board")
-        game.see(screen)
-    game.typist = Typist(typing.queue, typing.held, typing.hold)
-    game.unseen_key = typing.unseen
-    return game
+    _restored(game.program, saved, origin)
+    _read_saved_screen(game, saved.screen)
+    game.unseen_key = saved.typing.unseen
+    return _match_from(game, saved)
+
+
+def _restored(program: Program, saved: _Save, origin: Snapshot) -> Program:
+    program.origin, keypad = origin, program.keypad
+    program.machine.restore(origin)
+    program.machine.key_log = parse_keys(saved.keys)
+    keypad.type(saved.typing.queue)
+    keypad.frames_left = dict.fromkeys(program.machine.keys_down, 0)  # Nobody holds them now.
+    if saved.typing.held is not None:
+        keypad.adopt(saved.typing.held, saved.typing.hold)
+    return program
+
+
+def _read_saved_screen(game: Game, lines: list[str]) -> None:
+    model = game.machine.model
+    if len(lines) != model.height:
+        raise ValueError(f"its screen should have {model.height} lines")
+    bits = "".join(line[:WIDTH] for line in lines).replace("#", "1").replace(".", "0")
+    screen = int(bits, 2).to_bytes(model.display_bytes)
+    game.read_picture(screen)
+    if game.seen != screen:
+        raise ValueError("its screen shows no board")
+
+
+def _match_from(game: Game, saved: _Save) -> Match:
+    match = Match(game, printable(saved.strategy), saved.duel)
+    match.solver_on, match.pegs.loose = saved.solver_on, saved.pegs
+    match.effort = saved.effort or Effort()
+    for slot, digit in saved.pegs.items():
+        if slot not in range(game.rules.rows) or digit not in tuple(game.rules.symbols):
+            raise ValueError(f"no peg {digit!r} fits slot {slot}")
+    if saved.duel:
+        saved.duel.check(game.rules)
+    if match.stage == "secret" and (game.board.over or match.solver_on):
+        raise ValueError("a round is being played before its secret is set")
+    return match

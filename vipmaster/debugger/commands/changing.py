@@ -8,13 +8,14 @@ from vipmaster.debugger.commands import arguments
 from vipmaster.debugger.core import Core
 from vipmaster.debugger.errors import CommandError
 from vipmaster.debugger.stop_messages import number_text
-from vipmaster.support.phrases import quote
 
 _ASSIGNMENT = re.compile(r"(?:var(?:iable)?\s+(?![:=]))?(.+?)(?::=|(?<![=!<>])=(?!=))(.*)")
 _WITHOUT_A_SIGN = re.compile(r"(\S+) +([^=]+)")
 
 
-def _may_branch(command: Callable[[Core, str], str]) -> Callable[[Core, str], str]:
+def may_branch(command: Callable[[Core, str], str]) -> Callable[[Core, str], str]:
+    """Make a command say so when it starts a new future."""
+
     @wraps(command)
     def run(core: Core, text: str) -> str:
         was_past = core.in_past
@@ -24,7 +25,7 @@ def _may_branch(command: Callable[[Core, str], str]) -> Callable[[Core, str], st
     return run
 
 
-@_may_branch
+@may_branch
 def set_(core: Core, text: str) -> str:
     match = _ASSIGNMENT.fullmatch(text) or _WITHOUT_A_SIGN.fullmatch(text)
     if match is None:
@@ -34,21 +35,21 @@ def set_(core: Core, text: str) -> str:
     return f"{target.text} = {number_text(value % (1 << target.variable.bits))}"
 
 
-@_may_branch
+@may_branch
 def keys(core: Core, text: str) -> str:
-    hands = core.timeline.hands
+    source = core.timeline.input
     if text == "clear":
-        hands.typist.queue.clear()
+        source.keypad.queue.clear()
     elif text:
         presses = arguments.keys(text)
-        if hands.game_over:
-            raise CommandError("the game is over; go back, or 'reset'")
+        if source.ending:
+            raise CommandError(f"{source.ending}; go back, or 'reset'")
         core.type(presses)
-    queue = "".join(f"{key:X}" for key in hands.typist.queue)
+    queue = "".join(f"{key:X}" for key in source.keypad.queue)
     return f"Queued: {queue}" if queue else "No keys are queued."
 
 
-@_may_branch
+@may_branch
 def press(core: Core, text: str) -> str:
     if not text:
         raise CommandError("expected the keys to hold down, as in: press 5")
@@ -57,7 +58,7 @@ def press(core: Core, text: str) -> str:
     return _keys_down(core)
 
 
-@_may_branch
+@may_branch
 def release(core: Core, text: str) -> str:
     for key in arguments.keys(text) or sorted(core.machine.keys_down):
         core.machine.release(key)
@@ -67,13 +68,3 @@ def release(core: Core, text: str) -> str:
 def _keys_down(core: Core) -> str:
     down = " ".join(f"{key:X}" for key in sorted(core.machine.keys_down))
     return f"Held down: {down}" if down else "No key is down."
-
-
-@_may_branch
-def solve(core: Core, text: str) -> str:
-    if text not in ("", "on", "off"):
-        raise CommandError(f"expected 'on', 'off' or nothing, not {quote(text)}")
-    core.switch_solver(text != "off")
-    if text == "off":
-        return "The solver has left the keypad."
-    return "The solver has the keypad; 'continue' lets it play."

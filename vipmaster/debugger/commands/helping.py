@@ -2,7 +2,7 @@
 
 import re
 
-from vipmaster.debugger.commands.table import COMMANDS, GROUPS, INFO_TOPICS, Command, find, split
+from vipmaster.debugger.commands.table import INFO_TOPICS, Command, CommandTable, split
 from vipmaster.debugger.core import Core
 from vipmaster.debugger.errors import CommandError
 from vipmaster.debugger.symbols import file_name
@@ -20,13 +20,15 @@ _LAST_WORD = re.compile(r"[^\s\[\]()+*/%<>=!~&|^?,$]*$")
 _LONGEST_COMPLETED = 1000
 
 
-def help_text(topic: str) -> str:
+def help_text(table: CommandTable, topic: str) -> str:
     if not topic:
-        groups = (f"{title}\n" + "\n".join(map(_row, group)) for title, group in GROUPS.items())
+        groups = (
+            f"{title}\n" + "\n".join(map(_row, group)) for title, group in table.groups.items()
+        )
         return "\n".join([*groups, _PLACES, "An empty line repeats a step. Tab completes."])
     if topic.lower() in ("expr", "expression", "expressions"):
         return _EXPRESSIONS
-    command = find(split(topic)[0])
+    command = table.find(split(topic)[0])
     rows = [
         f"{_usage(command)}: {command.summary}.",
         f"Also: {', '.join(command.short_names.split())}." if command.short_names else "",
@@ -46,21 +48,21 @@ def _row(command: Command) -> str:
     return f"  {_usage(command):<29}{short:<4}{command.summary}"
 
 
-def completions(core: Core, line: str) -> tuple[int, list[str]]:
+def completions(core: Core, table: CommandTable, line: str) -> tuple[int, list[str]]:
     """Where the word being typed starts, and the words that it could become."""
     match = _LAST_WORD.search(line, max(0, len(line) - _LONGEST_COMPLETED))
     assert match
     before, word = line[: match.start()], match[0].lower()
     try:
-        words = _words_after(core, before) if before.strip() else list(COMMANDS)
+        words = _words_after(core, table, before) if before.strip() else [c.name for c in table]
     except CommandError:
         words = []
     found = {each for each in words if each.lower().startswith(word) and each.isprintable()}
     return match.start(), sorted(found)
 
 
-def _words_after(core: Core, before: str) -> list[str]:
-    command = find(split(before)[0])
+def _words_after(core: Core, table: CommandTable, before: str) -> list[str]:
+    command = table.find(split(before)[0])
     if command.name == "info":
         return list(INFO_TOPICS)
     if "PLACE" in command.arguments and "if" not in before.split():
@@ -68,4 +70,6 @@ def _words_after(core: Core, before: str) -> list[str]:
     if "EXPR" in command.arguments or "NAMES" in command.arguments:
         return [*core.symbols.names(), *VARIABLES]
     keywords = re.findall("[a-z]+", command.arguments)
-    return [*keywords, *COMMANDS] if "COMMAND" in command.arguments else keywords
+    return (
+        [*keywords, *(each.name for each in table)] if "COMMAND" in command.arguments else keywords
+    )

@@ -1,7 +1,8 @@
 """The one table of commands. Dispatch, abbreviations, help and completion all come from it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from vipmaster.debugger.commands import changing, looking, moving, stopping
@@ -16,7 +17,7 @@ _OTHER_SPACE = re.compile(r"[^\S ]")
 
 
 class Command(NamedTuple):
-    """A `handler` of None marks one that is about the conversation, not the machine."""
+    """A `handler` of None marks one that is about the debugger itself, not the machine."""
 
     name: str
     arguments: str
@@ -47,7 +48,7 @@ INFO_TOPICS: dict[str, Handler] = {
 }
 
 # fmt: off
-GROUPS = {
+_GROUPS = {
     "Running": (
         Command("continue", "", "c", moving.continue_,
                 "run until something stops the program"),
@@ -147,8 +148,6 @@ GROUPS = {
                 "hold keys down"),
         Command("release", "[DIGITS]", "", changing.release,
                 "let them up, or all"),
-        Command("solve", "[on|off]", "", changing.solve,
-                "hand the keypad to the solver"),
     ),
     "Other": (
         Command("source", "FILE", "", None,
@@ -161,11 +160,6 @@ GROUPS = {
 }
 # fmt: on
 
-COMMANDS = {command.name: command for group in GROUPS.values() for command in group}
-_BY_ANY_NAME = COMMANDS | {
-    name: command for command in COMMANDS.values() for name in command.short_names.split()
-}
-
 
 def split(line: str) -> tuple[str, str]:
     """A command's name, and the rest. No space is needed before a `/`."""
@@ -174,15 +168,28 @@ def split(line: str) -> tuple[str, str]:
     return match[1], match[2]
 
 
-def find(word: str) -> Command:
-    """By its name, a short name, or the start of just one of them."""
-    name = word.lower()
-    if name in _BY_ANY_NAME:
-        return _BY_ANY_NAME[name]
-    names = sorted({c.name for known, c in _BY_ANY_NAME.items() if known.startswith(name)})
-    if not names:
-        raise unknown("command", word, _BY_ANY_NAME, "; 'help' lists the commands")
-    # `brea` is surely `break`, though `breakpoints` starts so too.
-    if not all(other.startswith(names[0]) for other in names):
-        raise CommandError(f"{quote(word)} could be {either(names)}")
-    return COMMANDS[names[0]]
+class CommandTable:
+    """One debugger's commands: those above, and any that its owner adds."""
+
+    def __init__(self) -> None:
+        self.groups = {title: list(group) for title, group in _GROUPS.items()}
+
+    def __iter__(self) -> Iterator[Command]:
+        return chain(*self.groups.values())
+
+    def add(self, group: str, command: Command) -> None:
+        self.groups[group].append(command)
+
+    def find(self, word: str) -> Command:
+        """The command with this name or short name, or the only one that starts so."""
+        name = word.lower()
+        known = {each: c for c in self for each in (c.name, *c.short_names.split())}
+        if name in known:
+            return known[name]
+        names = sorted({c.name for each, c in known.items() if each.startswith(name)})
+        if not names:
+            raise unknown("command", word, known, "; 'help' lists the commands")
+        # `brea` is surely `break`, though `breakpoints` starts so too.
+        if not all(other.startswith(names[0]) for other in names):
+            raise CommandError(f"{quote(word)} could be {either(names)}")
+        return known[names[0]]

@@ -77,13 +77,13 @@ class Backwards:
                     yield hit
                 elif hit:
                     is_news = end < self._departure
-                    changes = [c for c in hit.changes if is_news or c.culprit is not None]
+                    changes = [c for c in hit.changes if is_news or c.address is not None]
                     yield Hit(end, changes, [], False)
 
     def _consider(self, hit: Hit) -> Generator[None, None, Stop | None]:
         """Stop for the latest thing in a hit: the moment, then an edit, then the way there."""
         timeline = self._timeline
-        edits = [change for change in hit.changes if change.culprit is None]
+        edits = [change for change in hit.changes if change.address is None]
         self._arrivals_left -= hit.is_goal
         if hit.breakpoints or edits:
             timeline.seek(hit.cycle)

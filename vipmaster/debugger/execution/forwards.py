@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from vipmaster.debugger.breakpoints import Points
 from vipmaster.debugger.execution.history import STRIDE
+from vipmaster.debugger.execution.input_source import InputFailed
 from vipmaster.debugger.execution.stop_detector import StopDetector
 from vipmaster.debugger.execution.timeline import Timeline
 from vipmaster.debugger.stop_messages import stop_for
@@ -15,7 +16,7 @@ from vipmaster.vip import Fault, Phase, Vip
 
 # A program answers a key, or ends, within this many frames if it is going to. Until then it is
 # run a frame at a time, so that the stop comes as soon as it could.
-_ATTENTION = 120
+_REACTION_FRAMES = 120
 _JUMP, _BR = 0x1000, 0x3000  # in CHIP-8, and on the 1802
 
 
@@ -26,17 +27,14 @@ class Forwards:
         self, timeline: Timeline, points: Points, symbols: Symbols, goal: Goal, real_time: bool
     ) -> None:
         self._timeline, self._points, self._symbols = timeline, points, symbols
-        self._machine, self._history, self._hands = (
-            timeline.machine,
-            timeline.history,
-            timeline.hands,
-        )
+        self._machine, self._history = timeline.machine, timeline.history
+        self._input = timeline.input
         self._goal, self._real_time = goal, real_time
         # With nobody watching the screen, there is no point in running on for ever.
         self._may_finish = not real_time and goal.cycle is None
         self._arrivals_left = goal.times
         self._first_frame = self._machine.frame
-        self._was_over = self._hands.game_over
+        self._had_ended = bool(self._input.ending)
 
     def motion(self, may_stay: bool) -> Motion:
         machine, points = self._machine, self._points
@@ -49,7 +47,7 @@ class Forwards:
         except Fault as fault:
             self._timeline.after_running()
             text = explain(fault)
-            return Stop(Reason.FAULT, text[0].upper() + text[1:])
+            return Stop(Reason.FAULT, text[0].upper() + text[1:]).caused_by(fault=fault)
         return stop
 
     def _slice(self) -> Stop | None:
@@ -61,14 +59,14 @@ class Forwards:
             end = min(end, goal.cycle)
         if history.in_past:
             end = min(end, history.last)
-        pauses = self._timeline.key_tests()
+        pauses = self._timeline.keypad.key_tests()
         if self._may_finish:  # To stop on arriving, so that a step back shows what led there.
             pauses |= _dead_ends(machine.rom, machine.rom.origin) - {here(machine)}
         detector = StopDetector(machine, history, self._points, goal, pauses)
-        is_attentive = False
+        goes_by_frames = False
         while machine.cycles < end:
-            is_attentive = is_attentive or self._is_attentive()
-            until = min(end, frame_start(machine.frame + 1)) if is_attentive else end
+            goes_by_frames = goes_by_frames or self._goes_by_frames()
+            until = min(end, frame_start(machine.frame + 1)) if goes_by_frames else end
             if stop := self._run(detector, until) or self._idle():
                 return stop
         return Stop(Reason.DONE) if goal.cycle is not None and end == goal.cycle else None
@@ -76,9 +74,8 @@ class Forwards:
     def _run(self, detector: StopDetector, until: int) -> Stop | None:
         try:
             self._timeline.before_running()
-        except ValueError as error:
-            self._hands.switch_solver(False)
-            return Stop(Reason.FAULT, f"The solver has given up: {explain(error)}")
+        except InputFailed as error:
+            return Stop(Reason.FAULT, str(error))
         hit = detector.run(until)
         self._timeline.after_running()
         if hit is None:
@@ -88,11 +85,11 @@ class Forwards:
         self._arrivals_left -= 1
         return None if self._arrivals_left else Stop(Reason.DONE)
 
-    def _is_attentive(self) -> bool:
+    def _goes_by_frames(self) -> bool:
         return (
-            self._hands.busy
-            or self._frames_run < _ATTENTION
-            or self._timeline.quiet_frames < _ATTENTION
+            self._input.busy
+            or self._frames_run < _REACTION_FRAMES
+            or self._timeline.keypad.quiet_frames < _REACTION_FRAMES
         )
 
     @property
@@ -111,7 +108,7 @@ class Forwards:
 
     def _waiting(self) -> Stop | None:
         machine = self._machine
-        if self._hands.busy or self._history.in_past:
+        if self._input.busy or self._history.in_past:
             return None
         if self._goal.cycle is not None or (self._real_time and not self._is_stepping):
             return None
@@ -125,8 +122,9 @@ class Forwards:
         if not self._may_finish or self._is_stepping:
             return None
         # What blinks after the end gets time to go round, as it may hold a breakpoint.
-        if self._hands.game_over and (not self._was_over or self._frames_run >= _ATTENTION):
-            return Stop(Reason.FINISHED, "The game is over.")
+        ending = self._input.ending
+        if ending and (not self._had_ended or self._frames_run >= _REACTION_FRAMES):
+            return Stop(Reason.FINISHED, f"{ending.capitalize()}.")
         if _jumps_to_itself(self._machine) and not self._time_matters():
             return Stop(Reason.FINISHED, "The program has ended: it jumps to itself.")
         return None

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from vipmaster.vip import Fault, KeyEvent, Phase, Snapshot, Vip
 from vipmaster.vip.clock import FRAME
+from vipmaster.vip.input.replay import replay
 from vipmaster.vip.machine import Observer
 
 STRIDE = 20  # Frames between checkpoints: an hour fits in MOST_CHECKPOINTS, at under 5 kB each.
@@ -187,22 +188,9 @@ class History:
         observer: Observer | None = None,
     ) -> int | None:
         """As `run_to_cycle`, but not past the next key, edit or rest."""
-        if machine is not self._machine or self._edge:
-            until = self._play_keys(machine, until)
         if self._marks and self._marks[-1] > machine.cycles:
             until = min(until, self._marks[bisect_right(self._marks, machine.cycles)])
-        return machine.run_to_cycle(until, stop_at=stops, observer=observer)
-
-    def _play_keys(self, machine: Vip, until: int) -> int:
-        """Move the keys that moved at this moment. Gives `until`, or when the next one moves."""
-        log, played = self._log, machine.key_log
-        for number in range(len(played), len(log)):
-            event = log[number]
-            if event.cycle is not None and event.cycle > machine.cycles:
-                return min(until, event.cycle)
-            (machine.press if event.down else machine.release)(event.key)
-            played[number:] = [event]
-        return until
+        return replay(machine, self._log, until, stops, observer)
 
     def redo_edit(self, machine: Vip) -> bool:
         """Make the edit that was made at this moment, if there was one."""

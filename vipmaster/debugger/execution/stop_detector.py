@@ -1,25 +1,18 @@
 """Watches a machine run, for the moments at which a motion might stop.
 
-Going forwards wants the first such moment, and going backwards the last, so both post one.
+Going forwards wants the first such moment, and going backwards the last, so both use this.
 """
 
 from collections.abc import Collection
 from typing import NamedTuple
 
-from vipmaster.debugger.breakpoints import Breakpoint, Points, Reading, Trigger, Watchpoint
+from vipmaster.debugger.breakpoints import Breakpoint, Points, Trigger, Watchpoint
 from vipmaster.debugger.execution.history import History
-from vipmaster.debugger.stops import Goal
+from vipmaster.debugger.stops import Change, Goal
 from vipmaster.vip import Vip
 from vipmaster.vip.accesses import Accesses
 
 _NO_ACCESSES = Accesses(frozenset(), frozenset())
-
-
-class Change(NamedTuple):
-    watchpoint: Watchpoint
-    old: Reading
-    new: Reading
-    culprit: int | None  # the instruction's address, or None if it was the user's `set`
 
 
 class Hit(NamedTuple):

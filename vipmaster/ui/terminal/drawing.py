@@ -49,7 +49,7 @@ def record_lines(texts: Texts, record: Record) -> list[str]:
 
 
 def summary_lines(session: Session, duel: Duel) -> list[str]:
-    texts, rules = session.texts, session.game.cartridge.require_rules()
+    texts, rules = session.texts, session.live.program.cartridge.require_rules()
     rows = wording.statistics(texts, duel, rules.tries)
     widths = [max(map(len, column)) + 3 for column in zip(*rows, strict=True)]
     lines = [wording.verdict(texts, duel), ""]

@@ -8,14 +8,15 @@ from typing import Protocol
 from prompt_toolkit.data_structures import Size
 
 from vipmaster.app import wording
+from vipmaster.app.actions import Place, offered_in
 from vipmaster.app.duel_setup import DuelSetup
 from vipmaster.app.file_prompt import FilePrompt
-from vipmaster.app.row_controls import Controls
+from vipmaster.app.live_match import LiveMatch
 from vipmaster.app.session import Session
 from vipmaster.ui.terminal.drawing import half_block_lines, status_line
 from vipmaster.vip.model import WIDTH
 
-_LISTED_CONTROLS = ("new_game", "switch_game", "solver", "pace", "pause", "mute", "hint", "duel")
+_LISTED = ("resume", "hint", "duel", "quit")  # Beside the window's main buttons.
 
 
 class Page(Protocol):
@@ -25,11 +26,10 @@ class Page(Protocol):
         """Take a key, and give the page to show next, or None for the game."""
 
 
-def game_lines(controls: Controls, blocks: str, columns: int, rows: int) -> list[str]:
+def game_lines(session: Session, blocks: str, columns: int, rows: int) -> list[str]:
     """The display and the status, and as much else as there is room for."""
-    session = controls.session
-    screen = half_block_lines(session.game.machine.display(), blocks)
-    status = "  ".join(filter(None, (_open_row(controls), status_line(session))))
+    screen = half_block_lines(session.live.program.machine.display(), blocks)
+    status = "  ".join(filter(None, (_open_row(session.mastermind), status_line(session))))
     if columns < WIDTH or rows <= len(screen):
         advice = session.texts("notice.too_small", columns=WIDTH, lines=len(screen) + 1)
         return wrap(status, columns) + wrap(advice, columns)
@@ -46,30 +46,25 @@ def wrap(text: str, columns: int) -> list[str]:
     return textwrap.wrap(text, max(min(columns, 80), 1))
 
 
-def _open_row(controls: Controls) -> str:
-    table = controls.session.table
-    if not table.players_turn:
+def _open_row(live: LiveMatch | None) -> str:
+    if not live or not live.match.players_turn:
         return ""
     pegs = [
-        f"({peg or '_'})" if slot == controls.cursor else f" {peg or '_'} "
-        for slot, peg in enumerate(table.pegs.slots)
+        f"({peg or '_'})" if slot == live.row.cursor else f" {peg or '_'} "
+        for slot, peg in enumerate(live.match.pegs.slots)
     ]
     return f"[{''.join(pegs)}]"
 
 
 def _key_lines(session: Session, columns: int) -> list[str]:
-    actions = [*_LISTED_CONTROLS, "help", "quit"]
-    if session.table.mid_duel:
-        actions.remove("solver")
-    if session.left_behind:
-        actions.insert(0, "resume")
     labels = [
-        f"[{session.settings.keys.label(action)}] {wording.control_label(session, action)}"
-        for action in actions
+        f"[{session.settings.keys.label(action.name)}] {wording.control_label(session, action)}"
+        for action in offered_in(~Place.NOWHERE, session)
+        if (action.places & Place.CONTROLS or action.name in _LISTED) and action.enabled(session)
     ]
     # A no-break space keeps each key on one line with its label.
     lines = wrap(" ".join(label.replace(" ", "\xa0") for label in labels), columns)
-    if session.game.rules:
+    if session.mastermind:
         lines.append(_legend(session))
     return [line.replace("\xa0", " ") for line in lines]
 
@@ -103,32 +98,30 @@ class HelpPage:
     def _all_lines(self) -> list[str]:
         session, texts, columns = self._session, self._session.texts, self._size().columns
         about = [texts("help.program")]
-        if session.game.rules:
+        if session.mastermind:
             about = [texts("help.aim"), _legend(session), texts("help.example")]
-        keys = wording.key_help(session)
-        del keys["debugger"]  # It is in the window only.
         return [
             *(line for paragraph in about for line in wrap(paragraph, columns)),
             "",
-            *(f"{key:8}{meaning}" for key, meaning in keys.values()),
+            *(f"{key:8}{meaning}" for key, meaning in wording.key_help(session, in_terminal=True)),
         ]
 
 
 class SetupPage:
-    def __init__(self, controls: Controls, setup: DuelSetup) -> None:
-        self._controls = controls
+    def __init__(self, session: Session, setup: DuelSetup) -> None:
+        self._session = session
         self._setup = setup
         self._row = 0
 
     def lines(self) -> list[str]:
-        texts = self._controls.session.texts
+        texts = self._session.texts
         labels = {name: texts(f"setup.{name}") for name in self._setup.options}
         width = max(map(len, labels.values())) + 3
         choices = [
             f"{'>' if row == self._row else ' '} {label:{width}}{self._setup.shown(name)}"
             for row, (name, label) in enumerate(labels.items())
         ]
-        load = self._controls.session.settings.keys.label("load")
+        load = self._session.settings.keys.label("load")
         advice = texts("setup.keys", load=load)
         return [texts("setup.title"), "", *choices, "", self._setup.objection, advice]
 
@@ -141,8 +134,8 @@ class SetupPage:
         elif name == "enter" and not self._setup.objection:
             self._setup.start()
             return None
-        elif self._controls.session.settings.keys.action(name) == "load":
-            return FilePage(FilePrompt(self._controls, saving=False))
+        elif self._session.settings.keys.action(name) == "load":
+            return FilePage(FilePrompt(self._session, saving=False))
         return None if name == "escape" else self
 
 

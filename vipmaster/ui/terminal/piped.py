@@ -4,12 +4,13 @@ import time
 from collections.abc import Callable, Iterator
 from typing import TextIO
 
+from vipmaster.app.live_match import LiveMatch
 from vipmaster.app.session import Session
 from vipmaster.config.key_bindings import LITERAL
 from vipmaster.game.board import ERASE_KEY
 from vipmaster.ui.terminal.drawing import screen_lines, status_line, summary_lines
 from vipmaster.ui.terminal.lines import piped_lines
-from vipmaster.vip import FRAME_RATE, Fault
+from vipmaster.vip import Fault
 
 LONGEST_LINE = 1000
 
@@ -42,73 +43,49 @@ class _LinePlayer:
         self._output = output
         self._warn = warn
         self._shown = False
-        self._last_time = time.monotonic()
+        self._last_time = time.perf_counter()
 
     def play(self, lines: Iterator[list[int]]) -> None:
-        table = self._session.table
+        live = self._session.mastermind
+        duel = live and live.match.duel
         while news := self._session.notices.take():
             self._warn(news)
-        self._settle()
+        self._run_until_idle()
         self._go_on_with_duel()
-        while not (table.duel and table.duel.over) and (keys := next(lines, None)) is not None:
-            if table.stage == "secret":
-                self._set_secret(keys)
+        while not (duel and duel.over) and (keys := next(lines, None)) is not None:
+            if live and live.match.stage == "secret":
+                _set_secret(live, keys)
             else:
-                self._type(keys)
+                for key in keys:
+                    self._session.live.tap(key)
+                    self._run_until_idle()
                 self.show()
             self._go_on_with_duel()
         if not self._shown:
             self.show()
 
     def show(self) -> None:
-        game = self._session.game
-        self._print(
-            *screen_lines(game.seen if game.rules else game.machine.display(), self._output)
-        )
-        if game.rules:
-            self._print(status_line(self._session))
+        if live := self._session.mastermind:
+            self._print(*screen_lines(live.game.seen, self._output), status_line(self._session))
+        else:
+            self._print(*screen_lines(self._session.live.program.machine.display(), self._output))
 
     def _print(self, *lines: str) -> None:
         print(*lines, sep="\n", file=self._output, flush=True)
         self._shown = True
 
-    def _type(self, keys: list[int]) -> None:
-        for key in keys:
-            if self._session.game.rules:
-                self._session.table.press(key)
-            else:
-                self._session.fingers.tap(key)
-            self._settle()
-
-    def _settle(self) -> None:
-        session, machine = self._session, self._session.game.machine
-        if session.game.rules:
-            now = time.monotonic()
-            session.settle(now - self._last_time)
-            self._last_time = now
-            return
-        # Any other program gets two seconds, or less if it asks for a key by then.
-        for _ in range(2 * FRAME_RATE):
-            session.fingers.tick()
-            machine.run_frames(1)
-            if machine.waiting_for_key:
-                return
-
-    def _set_secret(self, keys: list[int]) -> None:
-        table, rules = self._session.table, self._session.game.cartridge.require_rules()
-        rules.check_secret("".join(f"{key:X}" for key in keys))
-        for key in (ERASE_KEY, *keys):
-            table.press(key)
-        table.confirm()
-        self._session.follow_table()
+    def _run_until_idle(self) -> None:
+        self._session.notices.clear()  # A pipe is told of nothing that a key does not do.
+        before, self._last_time = self._last_time, time.perf_counter()
+        self._session.live.run_until_idle(self._last_time - before)
 
     def _go_on_with_duel(self) -> None:
         """Play whatever needs no input: the solver's round, and the summaries."""
-        session, table = self._session, self._session.table
-        while duel := table.duel:
-            if table.solver_on or not session.game.board.over:
-                self._settle()
-                if table.solver_on:
+        session, live = self._session, self._session.mastermind
+        while live and (duel := live.match.duel):
+            if live.match.solver_on or not live.game.board.over:
+                self._run_until_idle()
+                if live.match.solver_on:
                     self.show()
             if duel.stage == "secret":
                 self._print(status_line(session))
@@ -117,4 +94,11 @@ class _LinePlayer:
             self._print("", *summary_lines(session, duel), "")
             if duel.over:
                 return
-            session.dismiss_summary()
+            live.dismiss_summary()
+
+
+def _set_secret(live: LiveMatch, keys: list[int]) -> None:
+    live.game.rules.check_secret("".join(f"{key:X}" for key in keys))
+    for key in (ERASE_KEY, *keys):
+        live.match.press(key)
+    live.confirm()

@@ -14,9 +14,9 @@ from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import FormattedTextControl, Layout, Window
 from prompt_toolkit.output import Output, create_output
 
+from vipmaster.app.actions import action_for
 from vipmaster.app.duel_setup import DuelSetup
 from vipmaster.app.file_prompt import FilePrompt
-from vipmaster.app.row_controls import Controls
 from vipmaster.app.session import Session
 from vipmaster.app.start_options import StartOptions
 from vipmaster.config.key_bindings import GRID, LITERAL
@@ -25,12 +25,13 @@ from vipmaster.ui.terminal.pages import FilePage, HelpPage, Page, SetupPage, gam
 
 SECONDS_A_TICK = 1 / 30
 
+_DISMISSING_KEYS = ("enter", "space", "escape")
 _KEY_NAMES = {"c-m": "enter", "c-j": "enter", "c-i": "tab", "c-h": "backspace", " ": "space"}
 
 
-def run_player(session: Session, opening: StartOptions, output: TextIO) -> None:
-    Player(session, opening, create_output(output), blocks_for(output)).run()
-    duel = session.table.duel
+def run_player(session: Session, options: StartOptions, output: TextIO) -> None:
+    Player(session, options, create_output(output), blocks_for(output)).run()
+    duel = session.mastermind and session.mastermind.match.duel
     if duel and duel.over:
         print(*summary_lines(session, duel), sep="\n", file=output)
 
@@ -39,24 +40,23 @@ class Player:
     def __init__(
         self,
         session: Session,
-        opening: StartOptions,
+        options: StartOptions,
         output: Output,
         blocks: str,
         keyboard: Input | None = None,
     ) -> None:
         self._session = session
-        self._opening = opening
+        self._options = options
         self._blocks = blocks
-        self._controls = controls = Controls(session)
         self._page: Page | None = None
         self._text = ""
-        if opening.duel_setup:
-            self._page = SetupPage(controls, DuelSetup(session, opening.duel_setup))
+        if options.duel_setup:
+            self._page = SetupPage(session, DuelSetup(session, options.duel_setup))
         self._pages: dict[str, Callable[[], Page]] = {
             "help": lambda: HelpPage(session, output.get_size),
-            "duel": lambda: SetupPage(controls, DuelSetup(session)),
-            "save": lambda: FilePage(FilePrompt(controls, saving=True)),
-            "load": lambda: FilePage(FilePrompt(controls, saving=False)),
+            "duel": lambda: SetupPage(session, DuelSetup(session)),
+            "save": lambda: FilePage(FilePrompt(session, saving=True)),
+            "load": lambda: FilePage(FilePrompt(session, saving=False)),
         }
         self._pages["menu"] = self._pages["help"]
         bindings = KeyBindings()
@@ -94,12 +94,12 @@ class Player:
 
     def tick(self, seconds: float) -> None:
         session = self._session
-        was_buzzing = session.buzzing
+        was_buzzing = session.live.buzzing
         if self._page is None:
             session.advance(seconds)
-        if session.buzzing and not was_buzzing and session.settings.volume:
+        if session.live.buzzing and not was_buzzing and session.settings.volume:
             self._app.output.bell()
-        if self._opening.leave_after_duel and session.duel_closed:
+        if self._options.leave_after_duel and session.mastermind and session.mastermind.duel_closed:
             self._leave()
         text = "\n".join(self.lines())
         if self._blocks == ASCII_BLOCKS:
@@ -112,10 +112,10 @@ class Player:
         session, size = self._session, self._app.output.get_size()
         if self._page:
             return self._page.lines()
-        if session.summary_due and session.table.duel:
-            summary = summary_lines(session, session.table.duel)[: max(size.rows - 2, 1)]
+        if (live := session.mastermind) and live.summary_due and live.match.duel:
+            summary = summary_lines(session, live.match.duel)[: max(size.rows - 2, 1)]
             return [*summary, "", session.notices.current or session.texts("summary.keys")]
-        return game_lines(self._controls, self._blocks, size.columns, size.rows)
+        return game_lines(session, self._blocks, size.columns, size.rows)
 
     def _on_keys(self, event: KeyPressEvent) -> None:
         for press in event.key_sequence:
@@ -124,30 +124,30 @@ class Player:
                 self.key(name)
 
     def key(self, name: str) -> None:
-        session, action = self._session, self._session.settings.keys.action(name.lower())
+        session, action = self._session, action_for(name, self._session)
+        is_quit = action and action.name == "quit" and not (self._page and len(name) == 1)
         if name in ("ctrl+c", Keys.SIGINT.value):
             self._leave(KeyboardInterrupt())
-        elif name == "ctrl+d" or (action == "quit" and not (self._page and len(name) == 1)):
+        elif name == "ctrl+d" or is_quit:
             self._leave()
         elif self._page:
             self._page = self._page.key(name)
-        elif session.summary_due and name in ("enter", "space", "escape"):
-            session.dismiss_summary()
-        elif action in self._pages:
-            self._page = self._pages[action]()
-        elif action in self._controls.actions:
-            self._controls.actions[action]()
-        elif action:
-            session.notices.say(session.texts("notice.not_in_terminal"))
-        else:
+        elif (live := session.mastermind) and live.summary_due and name in _DISMISSING_KEYS:
+            live.dismiss_summary()
+        elif action is None:
             self._keypad(name.lower())
+        elif action.in_terminal:
+            action.perform(session, self._open_page)
+        else:
+            session.notices.say(session.texts("notice.not_in_terminal"))
+
+    def _open_page(self, name: str) -> None:
+        self._page = self._pages[name]()
 
     def _keypad(self, name: str) -> None:
-        if self._session.game.rules is None:
-            if name in GRID:
-                self._session.fingers.tap(GRID[name])
-        elif name in LITERAL:
-            self._controls.type_key(LITERAL[name])
+        keys = LITERAL if self._session.mastermind else GRID
+        if name in keys:
+            self._session.live.tap(keys[name])
         elif name == "q":
             self._leave()
 

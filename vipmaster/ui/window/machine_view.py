@@ -11,12 +11,9 @@ from vipmaster.config.key_bindings import GRID, KEYPAD
 from vipmaster.config.skins import BLACK, Skin, ink_on, mix
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.geometry import Box, Point
-from vipmaster.ui.window.pointer import Target
+from vipmaster.ui.window.pointer import Action, Target
 from vipmaster.ui.window.widgets import card
 from vipmaster.vip.model import WIDTH
-
-KeyMove = Callable[[int, bool], None]
-"""Told a keypad key, and whether it goes down or up."""
 
 _KEYBOARD_KEYS = {key: name.upper() for name, key in GRID.items()}
 
@@ -39,8 +36,9 @@ def draw_display(canvas: Canvas, box: Box, display: bytes, margin: float = 16) -
     canvas.surface.blit(picture, picture.get_rect(center=room.center))
 
 
-def draw_keypad(canvas: Canvas, box: Box, session: Session, move_key: KeyMove) -> None:
-    skin, rules, down = canvas.skin, session.game.rules, session.game.machine.keys_down
+def draw_keypad(canvas: Canvas, box: Box, session: Session, on_click: Action | None = None) -> None:
+    skin, program = canvas.skin, session.live.program
+    rules, down = program.cartridge.rules, program.machine.keys_down
     card(canvas, box)
     for name, cell in zip(
         KEYPAD, box.inset(box.width / 18).grid(4, 4, box.width / 32), strict=True
@@ -58,9 +56,12 @@ def draw_keypad(canvas: Canvas, box: Box, session: Session, move_key: KeyMove) -
         if not rules and cell.width > 50:
             corner = cap.inset(6, 2).row(-15, 15)
             canvas.text(_KEYBOARD_KEYS[key], corner, 11, ink, align="right")
-        press, release = (partial(_move, move_key, key, going) for going in (True, False))
-        canvas.pointer.add(Target(cell, press=press, release=release))
+        press, lift = (
+            partial(_move, session.live.press, key),
+            partial(_move, program.keypad.lift, key),
+        )
+        canvas.pointer.add(Target(cell, on_click, press, release=lift))
 
 
-def _move(move_key: KeyMove, key: int, down: bool, _: Point) -> None:
-    move_key(key, down)
+def _move(move: Callable[[int], None], key: int, _: Point) -> None:
+    move(key)

@@ -16,7 +16,7 @@ from vipmaster.vip import FRAME_RATE
 KEY_REPEAT_MS = (400, 60)
 
 
-def run_window(session: Session, opening: StartOptions) -> None:
+def run_window(session: Session, options: StartOptions) -> None:
     try:
         open_window(session.texts("title.name"), _icon())
         pygame.key.set_repeat(*KEY_REPEAT_MS)
@@ -24,7 +24,7 @@ def run_window(session: Session, opening: StartOptions) -> None:
         if not buzzer.available:
             session.notices.queue(session.texts("notice.no_sound"))
             print(session.texts("notice.no_sound"), file=sys.stderr)
-        _loop(Window(session, opening), buzzer)
+        _loop(Window(session, options), buzzer)
     except pygame.error as error:
         raise OSError(f"the window failed: {error}") from error
     finally:
@@ -34,7 +34,7 @@ def run_window(session: Session, opening: StartOptions) -> None:
 def _loop(window: Window, buzzer: Buzzer) -> None:
     """The VIP keeps time by the clock, so neither the monitor's rate nor this loop's matters."""
     last = due = time.monotonic()
-    while window.open:
+    while not window.session.closed:
         for event in pygame.event.get():
             window.handle(event)
         now = time.monotonic()

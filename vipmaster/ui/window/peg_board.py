@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from vipmaster.app import wording
+from vipmaster.app.actions import Place, offered_in
+from vipmaster.app.live_match import LiveMatch
 from vipmaster.config.skins import mix
 from vipmaster.solver import Reply, Rules
 from vipmaster.ui.window.canvas import Canvas
@@ -32,15 +34,15 @@ class PegBoard:
     def __init__(self, canvas: Canvas, toolbar: Toolbar) -> None:
         self._canvas = canvas
         self._toolbar = toolbar
-        self._controls = toolbar.controls
-        self._session = toolbar.controls.session
+        self._session = toolbar.session
         self._carried: _Carried | None = None
         self._chosen: str | None = None  # Clicked once in the palette, to click into a slot.
         self._chosen_at = -math.inf
         self._open_slots: list[Box] = []
         self._palette: dict[str, Point] = {}
 
-    def draw(self, box: Box, rules: Rules) -> None:
+    def draw(self, box: Box, live: LiveMatch) -> None:
+        self._live, rules = live, live.game.rules
         card(self._canvas, box)
         inner = box.inset(14, 10)
         self._open_slots = []
@@ -51,8 +53,8 @@ class PegBoard:
         for number in range(rules.tries):
             self._draw_try(inner.row((number + 1) * ROW_HEIGHT + 7, ROW_HEIGHT), number, rules)
         self._draw_palette(inner.row(-120, 64), rules)
-        actions = ("hint", "clear", "confirm")
-        for action, cell in zip(actions, inner.row(-48, 44).columns(3, 8), strict=True):
+        actions = offered_in(Place.PEGS, self._session)
+        for action, cell in zip(actions, inner.row(-48, 44).columns(len(actions), 8), strict=True):
             self._toolbar.button(action, cell)
         self._draw_moving_pegs()
 
@@ -62,10 +64,10 @@ class PegBoard:
 
     def _draw_secret(self, row: Box, rules: Rules) -> None:
         canvas, session = self._canvas, self._session
-        if session.table.stage == "secret":
+        if self._live.match.stage == "secret":
             self._draw_open_row(row, rules)
         else:
-            secret = session.game.board.secret or wording.banner_secret(session)
+            secret = self._live.game.board.secret or wording.banner_secret(session)
             for index, slot in enumerate(self._slots(row, rules)):
                 if secret:
                     peg(canvas, slot.centre, RADIUS, secret[index])
@@ -75,10 +77,10 @@ class PegBoard:
         canvas.text(session.texts("guide.secret"), row.column(8, 50), 13, canvas.skin.dim)
 
     def _draw_try(self, row: Box, number: int, rules: Rules) -> None:
-        canvas, table, board = self._canvas, self._session.table, self._session.game.board
-        unscored = self._session.game.outlook().unscored
+        canvas, match, board = self._canvas, self._live.match, self._live.game.board
+        unscored = self._live.game.pending().unscored
         guesses = [turn.guess for turn in board.turns] + list(unscored)
-        is_open = number == len(guesses) and not board.over and table.stage == "round"
+        is_open = number == len(guesses) and not board.over and match.stage == "round"
         if is_open:
             self._draw_open_row(row, rules)
         else:
@@ -102,26 +104,26 @@ class PegBoard:
                 self._canvas.disc(hole.centre, 3, self._canvas.skin.control)
 
     def _draw_open_row(self, row: Box, rules: Rules) -> None:
-        canvas, skin, table = self._canvas, self._canvas.skin, self._session.table
+        canvas, skin, match = self._canvas, self._canvas.skin, self._live.match
         canvas.fill(row, skin.control, 10)
         slots = self._slots(row, rules)
-        for index, (slot, digit) in enumerate(zip(slots, table.pegs.slots, strict=True)):
+        for index, (slot, digit) in enumerate(zip(slots, match.pegs.slots, strict=True)):
             aimed_at = self._carried is not None and slot.holds(canvas.pointer.position)
-            if table.players_turn and (aimed_at or index == self._controls.cursor):
+            if match.players_turn and (aimed_at or index == self._live.row.cursor):
                 canvas.disc(slot.centre, RADIUS + 3.5, skin.accent)
             canvas.disc(slot.centre, RADIUS, mix(skin.panel, skin.background, 0.6))
             if digit:
                 lifted = self._carried is not None and self._carried.slot == index
                 peg(canvas, slot.centre, RADIUS, digit, faded=lifted)
-            if table.players_turn:
-                remove = partial(self._controls.place_peg, index, None)
+            if match.players_turn:
+                remove = partial(self._live.row.place_peg, index, None)
                 pick_up = partial(self._pick_up, digit, index)
                 target = Target(slot, None, pick_up, release=self._drop, right_click=remove)
                 canvas.pointer.add(target)
                 self._open_slots = slots
 
     def _draw_palette(self, box: Box, rules: Rules) -> None:
-        canvas, usable = self._canvas, self._session.table.players_turn
+        canvas, usable = self._canvas, self._live.match.players_turn
         pitch = min(SLOT_PITCH + 4, box.width / rules.digits)
         cells = box.row(0, 44).centred(pitch * rules.digits, 44).columns(rules.digits)
         for digit, cell in zip(rules.symbols, cells, strict=True):
@@ -137,7 +139,7 @@ class PegBoard:
         canvas.text(advice, box.row(-19, 18), 13, canvas.skin.dim, align="centre")
 
     def _draw_moving_pegs(self) -> None:
-        if (falling := self._session.hint.falling) and self._open_slots:
+        if (falling := self._live.hint.falling) and self._open_slots:
             slot, digit, progress = falling
             eased = 1 - (1 - progress) ** 3
             (x0, y0), (x1, y1) = self._palette[digit], self._open_slots[slot].centre
@@ -171,16 +173,16 @@ class PegBoard:
         """Two pegs of the row trade places, and one that is dragged off it is taken out."""
         if slot == carried.slot:
             return
-        slots = dict(enumerate(self._session.table.pegs.slots))
+        slots = dict(enumerate(self._live.match.pegs.slots))
         if carried.slot is not None:
-            self._controls.place_peg(carried.slot, None if slot is None else slots.get(slot))
+            self._live.row.place_peg(carried.slot, None if slot is None else slots.get(slot))
         if slot is not None:
-            self._controls.place_peg(slot, carried.digit)
+            self._live.row.place_peg(slot, carried.digit)
 
     def _click_palette(self, digit: str) -> None:
         now = time.monotonic()
         if digit == self._chosen and now - self._chosen_at < DOUBLE_CLICK_SECONDS:
-            self._controls.fill_next(digit)
+            self._live.row.fill_next(digit)
             self._chosen = None
         else:
             self._chosen, self._chosen_at = digit, now
@@ -188,6 +190,6 @@ class PegBoard:
     def _click_slot(self, slot: int) -> None:
         self._chosen_at = -math.inf
         if self._chosen:
-            self._controls.place_peg(slot, self._chosen)
+            self._live.row.place_peg(slot, self._chosen)
         else:
-            self._controls.cursor = slot
+            self._live.row.cursor = slot

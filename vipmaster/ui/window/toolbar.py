@@ -1,65 +1,37 @@
-"""The labelled controls: each action's button, and whether it is on or on offer."""
+"""Draws an action as a button, and performs it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from functools import partial
 
 from vipmaster.app import wording
-from vipmaster.app.row_controls import Controls
+from vipmaster.app.actions import ACTIONS, Action
+from vipmaster.app.session import Session
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.geometry import Box
 from vipmaster.ui.window.widgets import button
 
 
 class Toolbar:
-    """`actions` are the session's controls and the window's own; `switches` says which are on."""
+    def __init__(self, canvas: Canvas, session: Session, open_page: Callable[[str], None]) -> None:
+        self.canvas, self.session, self._open_page = canvas, session, open_page
 
-    def __init__(
-        self,
-        canvas: Canvas,
-        controls: Controls,
-        actions: Mapping[str, Callable[[], None]],
-        switches: Mapping[str, Callable[[], bool]],
-    ) -> None:
-        self.controls = controls
-        self.actions = {**controls.actions, **actions}
-        self._canvas = canvas
-        self._switches = switches
+    def perform(self, name: str) -> None:
+        ACTIONS[name].perform(self.session, self._open_page)
 
-    def button(self, action: str, box: Box) -> None:
-        session = self.controls.session
-        label, key = wording.control_label(session, action), session.settings.keys.label(action)
-        run = self.actions[action] if self._on_offer(action) else None
-        button(self._canvas, box, label, run, key, lit=self._lit(action))
+    def button(self, action: Action, box: Box) -> None:
+        session = self.session
+        label, key = (
+            wording.control_label(session, action),
+            session.settings.keys.label(action.name),
+        )
+        run = partial(self.perform, action.name) if action.enabled(session) else None
+        button(self.canvas, box, label, run, key, lit=bool(action.lit(session)))
 
-    def _on_offer(self, action: str) -> bool:
-        table = self.controls.session.table
-        match action:
-            case "hint":
-                return table.players_turn and table.stage == "round"
-            case "clear":
-                return table.players_turn and any(table.pegs.slots)
-            case "confirm":
-                return table.players_turn and table.pegs.full
-            case "solver":
-                return table.game.rules is not None and not table.mid_duel
-            case "pace" | "peg_board":
-                return table.game.rules is not None
-        return True
-
-    def _lit(self, action: str) -> bool:
-        session, over = self.controls.session, self.controls.session.game.board.over
-        match action:
-            case "solver":
-                return session.table.solver_on and not over
-            case "pause":
-                return session.paused
-            case "mute":
-                return session.muted
-            case "hint":
-                return session.hint.wanted
-            case "new_game":
-                return over and not session.table.in_progress
-            case "resume":
-                return not session.table.in_progress
-            case "confirm":
-                return True
-        return action in self._switches and self._switches[action]()
+    def buttons(self, actions: list[Action], box: Box, gap: float = 6) -> None:
+        """Draw a row of them, each with room in proportion to its label."""
+        labels = (wording.control_label(self.session, action) for action in actions)
+        shares = [max(self.canvas.text_width(label, 15, "bold"), 30) + 24 for label in labels]
+        unit, x = (box.width - gap * (len(actions) - 1)) / sum(shares), 0.0
+        for action, share in zip(actions, shares, strict=True):
+            self.button(action, box.column(x, share * unit))
+            x += share * unit + gap

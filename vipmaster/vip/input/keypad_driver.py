@@ -1,53 +1,147 @@
-"""Typing on the keypad from where a person sits, at the pace the VIP can take."""
+"""Presses and releases keys for a player, the solver or the debugger, at the VIP's pace."""
 
+import re
 from collections import deque
-from collections.abc import Iterable
-from typing import Protocol
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from vipmaster.vip.machine import Vip
+from vipmaster.vip.state import Phase
 
 # FX0A sounds its tone for four frames whatever happens, so a press this long costs no time.
 HOLD_FRAMES = 4
+# A terminal reports presses and repeats but no releases, so a tap is given this long.
+TAP_FRAMES = 11
+
+_KEY_TEST = re.compile(rb"[\xE0-\xEF][\x9E\xA1]")  # EX9E and EXA1
 
 
-class Keypad(Protocol):
-    """All that a typist has: the keys, and whether one is being asked for."""
+class PendingKeys(NamedTuple):
+    """What a driver has still to do."""
 
-    @property
-    def waiting_for_key(self) -> bool: ...
-
-    def press(self, key: int) -> None: ...
-
-    def release(self, key: int) -> None: ...
+    queue: deque[int]
+    typing: int | None
+    frames_left: dict[int, int]
 
 
-class Typist:
-    """A queue of presses. Each is made only when the program asks, so none is lost."""
+class KeypadDriver:
+    """A queued key goes down when the program asks for it, and a `press` goes down at once.
 
-    def __init__(self, keys: Iterable[int] = (), held: int | None = None, hold: int = 0) -> None:
-        self.queue = deque(keys)
-        self.held = held
-        self.hold = hold  # Frames until `held` is released.
+    Either way it stays down for some frames, since a program could miss a shorter press.
+    """
+
+    def __init__(self, machine: Vip) -> None:
+        self.machine = machine
+        self.queue: deque[int] = deque()
+        self.typing: int | None = None  # The queued key that is down now.
+        self.frames_left: dict[int, int] = {}  # Until each key that is down may be released.
+        self._held: set[int] = set()  # By a person.
 
     @property
     def busy(self) -> bool:
-        return self.held is not None or bool(self.queue)
+        """Whether a queued key is down or still to come."""
+        return self.typing is not None or bool(self.queue)
+
+    @property
+    def idle(self) -> bool:
+        """Whether the program waits for a key that nobody has queued."""
+        return self.machine.waiting_for_key and not self.busy
+
+    @property
+    def quiet_frames(self) -> int:
+        """The frames since a key last moved."""
+        log = self.machine.key_log
+        return self.machine.frame - (log[-1].frame if log else -HOLD_FRAMES)
 
     def type(self, keys: Iterable[int]) -> None:
         self.queue.extend(keys)
 
-    def tick(self, keypad: Keypad) -> None:
-        """Call once a frame."""
-        if self.held is not None:
-            self.hold -= 1
-            if self.hold <= 0:
-                keypad.release(self.held)
-                self.held = None
-        elif self.queue and keypad.waiting_for_key:
-            self.held, self.hold = self.queue.popleft(), HOLD_FRAMES
-            keypad.press(self.held)
+    def press(self, key: int) -> None:
+        """Hold a key down until it is lifted."""
+        self._held.add(key)
+        self._push(key, HOLD_FRAMES)
 
-    def let_go(self, keypad: Keypad) -> None:
-        """Forget the queue and lift the finger."""
+    def lift(self, key: int) -> None:
+        self._held.discard(key)
+
+    def lift_all(self) -> None:
+        self._held.clear()
+
+    def tap(self, key: int) -> None:
+        self._push(key, TAP_FRAMES)
+
+    def adopt(self, key: int, frames: int = HOLD_FRAMES) -> None:
+        """Take charge of a key that is down already, as if it had come from the queue."""
+        self.typing, self.frames_left[key] = key, frames
+
+    def cancel(self) -> None:
+        """Empty the queue, and release the key that came from it."""
         self.queue.clear()
-        if self.held is not None:
-            keypad.release(self.held)
-            self.held = None
+        if self.typing is not None:
+            self._release(self.typing)
+
+    def swap_pending(self, pending: PendingKeys | None = None) -> PendingKeys:
+        """Return what is still to do, and go on with `pending` or with nothing."""
+        before = PendingKeys(self.queue, self.typing, self.frames_left)
+        self.queue, self.typing, self.frames_left = pending or PendingKeys(deque(), None, {})
+        return before
+
+    def run_frame(self) -> None:
+        self.tick()
+        self.finish_frame()
+
+    def tick(self) -> None:
+        """Move the keys that are due as a frame starts."""
+        if self.queue and self.typing is None and self.machine.waiting_for_key:
+            self._type_next()
+            return
+        for key, frames in list(self.frames_left.items()):
+            self.frames_left[key] = frames - 1
+            if frames <= 1 and key not in self._held:
+                self._release(key)
+
+    def finish_frame(self) -> None:
+        """Run to the next frame, answering the key tests on the way."""
+        machine = self.machine
+        end = machine.model.frame_start(machine.frame + 1)
+        while self.queue and machine.cycles < end:
+            self.answer_key_test()
+            machine.run_to_cycle(end, stop_at=self.key_tests())
+        machine.run_to_cycle(end)
+
+    def key_tests(self) -> set[int]:
+        """The addresses where a program that polls the keypad may ask for a queued key."""
+        tests = _KEY_TEST.finditer(self.machine.memory) if self.queue else ()
+        return {test.start() for test in tests}
+
+    def answer_key_test(self) -> None:
+        """Press the next queued key, if the program is about to test that very one."""
+        machine = self.machine
+        ready = self.queue and self.typing is None and self.quiet_frames >= HOLD_FRAMES
+        if ready and machine.phase is Phase.CHIP8 and _KEY_TEST.match(machine.memory, machine.pc):
+            tested = machine.v[machine.memory[machine.pc] & 0xF] & 0xF
+            if tested == self.queue[0]:
+                self._type_next()
+
+    def _type_next(self) -> None:
+        self.typing = self.queue.popleft()
+        self._push(self.typing, HOLD_FRAMES)
+
+    def _push(self, key: int, frames: int) -> None:
+        self.machine.press(key)
+        self.frames_left[key] = frames
+
+    def _release(self, key: int) -> None:
+        self.machine.release(key)
+        del self.frames_left[key]
+        if key == self.typing:
+            self.typing = None
+
+
+def run_until(done: Callable[[], bool], run_frame: Callable[[], None], most_frames: int) -> bool:
+    """Run frames at full speed until `done`. Return False if they run out first."""
+    for _ in range(most_frames):
+        if done():
+            return True
+        run_frame()
+    return False

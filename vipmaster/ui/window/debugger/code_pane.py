@@ -8,6 +8,7 @@ from vipmaster.app.debug_driver import DebugDriver
 from vipmaster.config.skins import mix
 from vipmaster.config.texts import Texts
 from vipmaster.debugger import CommandError, Debugger, views
+from vipmaster.debugger.reports import cost_text
 from vipmaster.debugger.symbols import Line, file_name
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.debugger.pane import CODE_SIZE, WHEEL_LINES, lines_in, pane
@@ -39,7 +40,6 @@ class CodePane:
         self._top: Line | None = None
         self._following = True
         self._address_offset = 0
-        self.selected: str | None = None
 
     def follow(self, line: Line | None = None) -> None:
         """Go back to the current line, or else go to this one."""
@@ -79,7 +79,7 @@ class CodePane:
             _Row(
                 number=str(each.number),
                 text=debugger.symbols.text(each),
-                cost=views.line_cost(debugger, each),
+                cost=cost_text(views.line_cost(debugger, each)),
                 current=each == current,
                 breakpoint=marks.get(each.number),
                 location=str(each),
@@ -97,7 +97,7 @@ class CodePane:
             _Row(
                 number=f"{address:03X}",
                 text=f"{code.hex().upper():8}{text:34}{_label(debugger, address)}",
-                cost=cost,
+                cost=cost_text(cost),
                 current=address == here,
                 breakpoint=address in debugger.points.breakpoints or None,
                 location=f"0x{address:03X}",
@@ -110,7 +110,7 @@ class CodePane:
         canvas, skin, gutter = self._canvas, self._canvas.skin, box.column(0, _GUTTER)
         if row.current:
             canvas.fill(box, mix(skin.panel, skin.accent, 0.28), 3)
-        elif row.location == self.selected:
+        elif row.location == self._live.selected:
             canvas.fill(box, skin.control, 3)
         dot = gutter.column(0, 18).centre
         if row.breakpoint is not None or canvas.pointer.over(gutter):
@@ -136,7 +136,7 @@ class CodePane:
         self.follow()
 
     def _select(self, location: str) -> None:
-        self.selected = location
+        self._live.selected = location
 
     def _scroll(self, as_source: bool, notches: int) -> None:
         if as_source and self._top:
@@ -149,7 +149,7 @@ class CodePane:
         try:
             self._live.debugger.toggle_breakpoint(line)
         except CommandError as error:
-            self._live.transcript.append(str(error))
+            self._live.say(str(error))
 
     def _toggle_address(self, address: int) -> None:
         is_set = address in self._live.debugger.points.breakpoints

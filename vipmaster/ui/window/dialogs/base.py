@@ -21,11 +21,11 @@ class Dialog(ABC):
     def __init__(self, canvas: Canvas, toolbar: Toolbar) -> None:
         self.canvas = canvas
         self.toolbar = toolbar
-        self.session = toolbar.controls.session
+        self.session = toolbar.session
         self.texts = self.session.texts
         self.closed = False
         self.focus = 0
-        self._stops: list[Action | None] = []
+        self._focusable: list[Action | None] = []
 
     @property
     @abstractmethod
@@ -41,28 +41,28 @@ class Dialog(ABC):
         card(self.canvas, box)
         inner = box.inset(32, 24)
         self.canvas.text(self.title, inner.row(0, 40), 28, self.canvas.skin.accent, "bold")
-        self._stops = []
+        self._focusable = []
         self.draw_body(inner.row(52, inner.height - 52))
 
     def close(self) -> None:
         self.closed = True
 
     def then(self, action: str) -> Callable[[], None]:
-        """Closing this dialog and doing one of the window's actions."""
+        """A function that closes this dialog and performs an action."""
 
         def leave() -> None:
             self.close()
-            self.toolbar.actions[action]()
+            self.toolbar.perform(action)
 
         return leave
 
-    def stop(self, action: Action | None) -> bool:
-        """Add a stop for the keyboard's focus, and say whether the focus is on it."""
-        self._stops.append(action)
-        return self.focus == len(self._stops) - 1
+    def focusable(self, action: Action | None) -> bool:
+        """Add something that Tab can reach, and say whether the focus is on it."""
+        self._focusable.append(action)
+        return self.focus == len(self._focusable) - 1
 
     def button(self, box: Box, label: str, action: Action | None, key: str = "") -> None:
-        button(self.canvas, box, label, action, key, focused=self.stop(action))
+        button(self.canvas, box, label, action, key, focused=self.focusable(action))
 
     def footer(self, box: Box, actions: dict[str, Action | None]) -> None:
         """Buttons at the bottom right, by the names of their labels. The last is the main one."""
@@ -70,14 +70,14 @@ class Dialog(ABC):
         cells = box.row(-42, 42).column(-width, width).columns(len(actions), 12)
         for cell, (name, action) in zip(cells, actions.items(), strict=True):
             label, main = self.texts(f"control.{name}"), cell is cells[-1]
-            button(self.canvas, cell, label, action, lit=main, focused=self.stop(action))
+            button(self.canvas, cell, label, action, lit=main, focused=self.focusable(action))
 
     def key(self, name: str) -> None:
         if name == "escape" or self.session.settings.keys.action(name) == self.action:
             self.close()
         elif name in ("tab", "down", "right"):
-            self.focus = (self.focus + 1) % len(self._stops)
+            self.focus = (self.focus + 1) % len(self._focusable)
         elif name in ("shift+tab", "up", "left"):
-            self.focus = (self.focus - 1) % len(self._stops)
-        elif name in ("enter", "space") and (action := self._stops[self.focus]):
+            self.focus = (self.focus - 1) % len(self._focusable)
+        elif name in ("enter", "space") and (action := self._focusable[self.focus]):
             action()

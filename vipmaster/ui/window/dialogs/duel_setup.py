@@ -35,13 +35,14 @@ class DuelSetupDialog(Dialog):
         self.canvas.paragraph(objection, box.row(-96, 46), 16, skin.warning)
         start = None if objection else self._start
         self.footer(
-            box, {"cancel": self.close, "load": self.toolbar.actions["load"], "start": start}
+            box,
+            {"cancel": self.close, "load": partial(self.toolbar.perform, "load"), "start": start},
         )
 
     def _draw_choice(self, row: Box, name: str) -> None:
         canvas, available, field = self.canvas, self._setup.available(name), row.column(-300, 300)
         canvas.text(self.texts(f"setup.{name}"), row.column(0, row.width - 310), 17)
-        if self.stop(None):
+        if self.focusable(None):
             focus_ring(canvas, field)
         canvas.fill(field, canvas.skin.background, 8)
         canvas.pointer.add(Target(field, partial(self._change, name, +1)))
@@ -68,6 +69,6 @@ class DuelSetupDialog(Dialog):
         elif choice and name == "enter":
             self._start()
         elif self.session.settings.keys.action(name) == "load":
-            self.toolbar.actions["load"]()
+            self.toolbar.perform("load")
         else:
             super().key(name)

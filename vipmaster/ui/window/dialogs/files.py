@@ -18,7 +18,7 @@ class Files(Dialog):
 
     def __init__(self, canvas: Canvas, toolbar: Toolbar, saving: bool) -> None:
         super().__init__(canvas, toolbar)
-        self._prompt = FilePrompt(toolbar.controls, saving)
+        self._prompt = FilePrompt(self.session, saving)
         self.focus = -1  # The keyboard stays in the name.
 
     @property

@@ -18,11 +18,12 @@ class Help(Dialog):
 
     def draw_body(self, box: Box) -> None:
         rules, keys = box.columns(2, 48)
-        if self.session.game.rules:
+        if self.session.mastermind:
             self._draw_rules(rules)
         else:
             self.canvas.paragraph(self.texts("help.program"), rules.row(0, 100), 17)
-            draw_keypad(self.canvas, rules.row(110, 300).centred(300, 300), self.session, _no_move)
+            draw_keypad(self.canvas, rules.row(110, 300).centred(300, 300), self.session)
+            self.canvas.pointer.targets.clear()  # Here the keypad is only a picture.
         self._draw_keys(keys)
         self.canvas.paragraph(self.texts("help.drop"), rules.row(-42, 42), 14, self.canvas.skin.dim)
         self.footer(box, {"close": self.close})
@@ -45,12 +46,8 @@ class Help(Dialog):
 
     def _draw_keys(self, box: Box) -> None:
         canvas = self.canvas
-        for index, (key, meaning) in enumerate(wording.key_help(self.session).values()):
+        for index, (key, meaning) in enumerate(wording.key_help(self.session)):
             row = box.row(index * 30, 25)
             canvas.fill(row.column(0, 72), canvas.skin.control, 6)
             canvas.text(key, row.column(4, 64), 14, face="bold", align="centre")
             canvas.text(meaning, row.column(86, row.width - 86), 16)
-
-
-def _no_move(key: int, down: bool) -> None:
-    """The keypad in the help is only a picture."""

@@ -1,11 +1,12 @@
 """The menu."""
 
+from functools import partial
+
 from vipmaster.app import wording
+from vipmaster.app.actions import Action, Place, action_for, offered_in
 from vipmaster.support.text import printable
 from vipmaster.ui.window.dialogs.base import Dialog
 from vipmaster.ui.window.geometry import Box
-
-_ENTRIES = ("new_game", "duel", "save", "load", "skin", "help", "quit")
 
 
 class Menu(Dialog):
@@ -17,21 +18,22 @@ class Menu(Dialog):
         return self.texts("control.menu")
 
     def draw_body(self, box: Box) -> None:
-        keys = self.session.settings.keys
-        first, *cells = box.rows(len(_ENTRIES) + 1, 12)
+        keys, actions = self.session.settings.keys, offered_in(Place.MENU, self.session)
+        first, *cells = box.rows(len(actions) + 1, 12)
         self.button(first, self.texts("control.back"), self.close, keys.label("menu"))
-        for action, cell in zip(_ENTRIES, cells, strict=True):
-            label, run = wording.control_label(self.session, action), self.then(action)
-            if action == "skin":  # The menu stays open, so that skins can be leafed through.
+        for action, cell in zip(actions, cells, strict=True):
+            label = wording.control_label(self.session, action)
+            if action.name == "skin":
                 label = self.texts("notice.skin", name=printable(self.canvas.skin.name))
-                run = self.toolbar.actions[action]
-            self.button(cell, label, run, keys.label(action))
+            self.button(cell, label, partial(self._choose, action), keys.label(action.name))
 
     def key(self, name: str) -> None:
-        action = self.session.settings.keys.action(name)
-        if action == "skin":
-            self.toolbar.actions[action]()
-        elif action in _ENTRIES:
-            self.then(action)()
+        action = action_for(name, self.session)
+        if action and action.places & Place.MENU:
+            self._choose(action)
         else:
             super().key(name)
+
+    def _choose(self, action: Action) -> None:
+        self.closed = action.name != "skin"  # It stays open, so that skins can be leafed through.
+        self.toolbar.perform(action.name)

@@ -1,6 +1,9 @@
 """The summary after each round of a duel, and the chart of the whole."""
 
+from functools import partial
+
 from vipmaster.app import wording
+from vipmaster.app.live_match import LiveMatch
 from vipmaster.game.duel import Duel
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.dialogs.base import Dialog
@@ -11,10 +14,11 @@ _TABLE_WIDTH = 470
 
 
 class Summary(Dialog):
-    def __init__(self, canvas: Canvas, toolbar: Toolbar, duel: Duel) -> None:
+    def __init__(self, canvas: Canvas, toolbar: Toolbar, live: LiveMatch, duel: Duel) -> None:
         super().__init__(canvas, toolbar)
         self.duel = duel
-        self._rules = self.session.game.cartridge.require_rules()
+        self._rules = live.game.rules
+        self._live = live
         self._charted = duel.over and self.session.settings.chart
         self.size = (1040 if self._charted else _TABLE_WIDTH + 64, 460)
         self.focus = 1  # On the main button.
@@ -24,7 +28,7 @@ class Summary(Dialog):
         return wording.verdict(self.texts, self.duel)
 
     def close(self) -> None:
-        self.session.dismiss_summary()
+        self._live.dismiss_summary()
 
     def draw_body(self, box: Box) -> None:
         self._draw_table(box.column(0, _TABLE_WIDTH).row(0, 252))
@@ -35,7 +39,9 @@ class Summary(Dialog):
         else:
             what_next = self.texts(f"summary.{self.duel.side}_next")
             self.canvas.paragraph(self.session.notices.current or what_next, box.row(266, 50), 18)
-            self.footer(box, {"save": self.toolbar.actions["save"], "next_round": self.close})
+            self.footer(
+                box, {"save": partial(self.toolbar.perform, "save"), "next_round": self.close}
+            )
 
     def _draw_table(self, box: Box) -> None:
         canvas, skin = self.canvas, self.canvas.skin

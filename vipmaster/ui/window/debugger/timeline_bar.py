@@ -1,39 +1,17 @@
-"""The buttons for each kind of step, and the timeline."""
-
-from collections.abc import Callable
-from functools import partial
+"""Draws the debugger's history as a bar that can be dragged."""
 
 from vipmaster.app.debug_driver import DebugDriver
 from vipmaster.app.session import Session
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.geometry import PAGE, Box, Point
 from vipmaster.ui.window.pointer import Target
-from vipmaster.ui.window.widgets import button
 
-# Backwards on the left and forwards on the right, with the longest strides outermost.
-MOTIONS = (
-    *("reverse_continue", "reverse_finish", "reverse_next", "reverse_step"),
-    *("step", "next", "finish", "frame", "until", "continue"),
-)
 _MOST_KEY_MARKS = 300
-
-
-def draw_buttons(
-    canvas: Canvas, box: Box, session: Session, move: Callable[[str], None], has_line: bool
-) -> None:
-    for motion, cell in zip(MOTIONS, box.columns(len(MOTIONS), 6), strict=True):
-        name = "pause" if motion == "continue" and not session.paused else motion
-        action = partial(move, motion) if motion != "until" or has_line else None
-        label, key = (
-            session.texts(f"debugger.{name}"),
-            session.settings.keys.label(f"debug_{motion}"),
-        )
-        button(canvas, cell, label, action, key, lit=motion == "continue")
 
 
 def draw_timeline(canvas: Canvas, box: Box, session: Session, live: DebugDriver) -> None:
     """All of history, with a tick for each key pressed so far and a knob to drag."""
-    skin, debugger, machine = canvas.skin, live.debugger, live.game.machine
+    skin, debugger, machine = canvas.skin, live.debugger, live.debugger.machine
     first, span = debugger.first_cycle, max(debugger.last_cycle - debugger.first_cycle, 1)
     track = box.column(8, box.width - 310).inset(0, box.height / 2 - 3)
 
@@ -43,7 +21,7 @@ def draw_timeline(canvas: Canvas, box: Box, session: Session, live: DebugDriver)
     def scrub(point: Point) -> None:
         if PAGE.holds(point):
             share = min(max((point[0] - track.x) / track.width, 0), 1)
-            live.seek(first + round(share * span))
+            debugger.seek(first + round(share * span))
 
     canvas.fill(track, skin.control, 3)
     canvas.fill(track.column(0, x_of(machine.cycles) - track.x), skin.accent, 3)

@@ -1,0 +1,185 @@
+"""The one table of actions. Keys, buttons, the menu and the help all come from it.
+
+An action's words are `control.NAME` and `help.NAME` in the texts, or `debugger.NAME` for a motion.
+"""
+
+from collections.abc import Callable
+from enum import Flag, auto
+from typing import TYPE_CHECKING, NamedTuple
+
+from vipmaster.game.board import ERASE_KEY
+
+# Reading the settings needs the table's keys, and should not wait for all that a session imports.
+if TYPE_CHECKING:
+    from vipmaster.app.live_match import LiveMatch
+    from vipmaster.app.session import Session
+
+
+class Place(Flag):
+    """Where an action is offered, beside its key."""
+
+    NOWHERE = 0
+    HEADER = auto()
+    CONTROLS = auto()  # The window's main buttons, and the terminal's line of keys.
+    PEGS = auto()
+    MENU = auto()
+    HELP = auto()
+    DEBUGGER = auto()
+
+
+class Action(NamedTuple):
+    name: str
+    keys: str  # The defaults, with spaces between them.
+    run: Callable[["Session"], object] | None  # None opens the front end's page of this name.
+    places: Place = Place.NOWHERE
+    applies: Callable[["Session"], object] = lambda _: True  # If not, it is not shown at all.
+    # None if it can be done now. Otherwise the notice that says why not, which may be empty.
+    refusal: Callable[["Session"], str | None] = lambda _: None
+    lit: Callable[["Session"], object] = lambda _: False
+    repeats: bool = False  # While its key is held.
+    in_terminal: bool = True
+
+    def enabled(self, session: "Session") -> bool:
+        return bool(self.applies(session)) and self.refusal(session) is None
+
+    def perform(self, session: "Session", open_page: Callable[[str], object]) -> None:
+        if not self.applies(session):
+            return
+        if (refusal := self.refusal(session)) is not None:
+            session.notices.say(refusal)
+        elif self.run:
+            self.run(session)
+        else:
+            open_page(self.name)
+
+
+def _is_mastermind(session: "Session") -> bool:
+    return session.mastermind is not None
+
+
+def _live(session: "Session") -> "LiveMatch":
+    assert session.mastermind, "only actions that apply to a Mastermind ask for it"
+    return session.mastermind
+
+
+def _is_over(session: "Session") -> bool:
+    live = session.mastermind
+    return bool(live and live.game.board.over and not live.match.in_progress)
+
+
+def _solver_refusal(session: "Session") -> str | None:
+    return session.texts("notice.not_in_duel") if _live(session).match.mid_duel else None
+
+
+def _on_row(
+    name: str,
+    keys: str,
+    run: Callable[["LiveMatch"], object],
+    places: Place,
+    ready: Callable[["LiveMatch"], object] = lambda _: True,
+    lit: Callable[["LiveMatch"], object] = lambda _: False,
+    repeats: bool = False,
+) -> Action:
+    """An action on the open row of a Mastermind, for when that is the player's."""
+
+    def refusal(session: "Session") -> str | None:
+        refused = _live(session).row.refusal
+        return "" if refused is None and not ready(_live(session)) else refused
+
+    return Action(name, keys, lambda s: run(_live(s)), places, _is_mastermind, refusal,
+                  lambda s: lit(_live(s)), repeats)  # fmt: skip
+
+
+def _motion(name: str, keys: str) -> Action:
+    """An action that gives the debugger the command of this name."""
+
+    def run(session: "Session") -> None:
+        driver = session.live.debug_driver
+        assert driver, "the debugger is open"
+        if name == "continue" and not driver.paused:
+            driver.pause()
+        else:
+            driver.step(f"until {driver.selected}" if name == "until" else name.replace("_", "-"))
+
+    def refusal(session: "Session") -> str | None:
+        driver = session.live.debug_driver
+        return "" if name == "until" and not (driver and driver.selected) else None
+
+    return Action(f"debug_{name}", keys, run, Place.DEBUGGER, lambda s: s.debugger_open, refusal,
+                  lambda _: name == "continue", repeats=True, in_terminal=False)  # fmt: skip
+
+
+HEADER, CONTROLS, PEGS, MENU, HELP = (
+    Place.HEADER,
+    Place.CONTROLS,
+    Place.PEGS,
+    Place.MENU,
+    Place.HELP,
+)
+
+# fmt: off
+_TABLE = (
+    Action("resume", "l", lambda s: s.resume(), HEADER, applies=lambda s: s.left_behind,
+           lit=lambda s: not s.live.playable.in_progress),
+    Action("new_game", "n", lambda s: s.new_game(), CONTROLS | MENU | HELP, lit=_is_over),
+    Action("switch_game", "tab", lambda s: s.switch_game(), CONTROLS | HELP),
+    Action("solver", "space", lambda s: s.toggle_solver(), CONTROLS | HELP, _is_mastermind,
+           _solver_refusal, lambda s: _live(s).match.solver_on and not _live(s).game.board.over),
+    Action("pace", "t", lambda s: s.preferences.next_pace(), CONTROLS | HELP, _is_mastermind),
+
+    _on_row("hint", "h", lambda live: live.row.ask_for_hint(), PEGS | HELP,
+            ready=lambda live: live.match.stage == "round", lit=lambda live: live.hint.wanted),
+    _on_row("clear", "backspace", lambda live: live.row.type_key(ERASE_KEY), PEGS,
+            ready=lambda live: any(live.match.pegs.slots) or live.hint.active),
+    _on_row("confirm", "enter", lambda live: live.row.confirm(), PEGS | HELP,
+            ready=lambda live: live.match.pegs.full or live.hint.falling, lit=lambda _: True),
+    _on_row("previous_slot", "left", lambda live: live.row.move_cursor(-1), HELP, repeats=True),
+    _on_row("next_slot", "right", lambda live: live.row.move_cursor(+1), Place.NOWHERE,
+            repeats=True),
+    _on_row("next_peg", "up", lambda live: live.row.turn_peg(+1), HELP, repeats=True),
+    _on_row("previous_peg", "down", lambda live: live.row.turn_peg(-1), Place.NOWHERE,
+            repeats=True),
+    _on_row("remove_peg", "delete", lambda live: live.row.place_peg(live.row.cursor or 0, None),
+            HELP),
+
+    Action("duel", "u", None, HEADER | MENU | HELP),
+    Action("pause", "p", lambda s: s.live.toggle_pause(), CONTROLS | HELP,
+           lit=lambda s: s.live.driver.paused),
+    Action("mute", "m", lambda s: s.preferences.toggle("muted"), CONTROLS | HELP,
+           lit=lambda s: s.preferences.muted),
+    Action("save", "ctrl+s", None, MENU | HELP),
+    Action("load", "ctrl+o", None, MENU | HELP),
+    Action("skin", "k", lambda s: s.next_skin(), MENU, in_terminal=False),
+    Action("peg_board", "g", lambda s: s.preferences.toggle("peg_board"), HEADER, _is_mastermind,
+           in_terminal=False),
+    Action("debugger", "f12", lambda s: s.toggle_debugger(), HEADER | HELP,
+           lit=lambda s: s.debugger_open, in_terminal=False),
+    Action("help", "f1 ?", None, CONTROLS | MENU),
+    Action("menu", "escape", None, HEADER),
+    Action("quit", "ctrl+q", lambda s: s.quit(), MENU | HELP),
+
+    # Backwards on the left and forwards on the right, with the longest strides outermost.
+    _motion("reverse_continue", "shift+f5"),
+    _motion("reverse_finish", "shift+f9"),
+    _motion("reverse_next", "shift+f8"),
+    _motion("reverse_step", "shift+f7"),
+    _motion("step", "f7"),
+    _motion("next", "f8"),
+    _motion("finish", "f9"),
+    _motion("frame", "f6"),
+    _motion("until", "f4"),
+    _motion("continue", "f5"),
+)
+# fmt: on
+
+ACTIONS = {action.name: action for action in _TABLE}
+DEFAULT_KEYS = {action.name: tuple(action.keys.split()) for action in _TABLE}
+
+
+def offered_in(place: Place, session: "Session") -> list[Action]:
+    """The actions to show in any of these places, in the table's order."""
+    return [action for action in _TABLE if action.places & place and action.applies(session)]
+
+
+def action_for(key: str, session: "Session") -> Action | None:
+    return ACTIONS.get(session.settings.keys.action(key.lower()) or "")

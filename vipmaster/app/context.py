@@ -1,0 +1,19 @@
+"""What all the games of a session share."""
+
+from dataclasses import dataclass, field
+
+from vipmaster.app.notices import Notices
+from vipmaster.app.preferences import Preferences
+from vipmaster.config.settings import Settings
+from vipmaster.config.texts import Texts
+
+
+@dataclass(frozen=True)
+class Context:
+    """With `in_background` off the solver thinks in the caller's thread, so a seed fixes a game."""
+
+    settings: Settings
+    texts: Texts
+    preferences: Preferences
+    in_background: bool
+    notices: Notices = field(default_factory=Notices)

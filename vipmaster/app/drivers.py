@@ -1,0 +1,61 @@
+"""What runs a program's frames, and knows whether it is paused."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from vipmaster.support.text import explain
+from vipmaster.vip import Fault
+
+
+class Driver(Protocol):
+    @property
+    def paused(self) -> bool: ...
+
+    @property
+    def fault(self) -> str:
+        """Why the machine can go no further, if it cannot."""
+
+    @property
+    def in_past(self) -> bool:
+        """Whether running replays what has happened already."""
+
+    def pause(self) -> None: ...
+
+    def resume(self) -> None: ...
+
+    def run_frame(self) -> None: ...
+
+    def use_spare_time(self) -> None:
+        """Do a little background work. Called often while paused."""
+
+    def leave_past(self) -> None:
+        """Make this moment the present, as the player is about to act in it."""
+
+
+class PlainDriver:
+    """Runs the program with no debugger."""
+
+    in_past = False
+
+    def __init__(self, run_frame: Callable[[], None]) -> None:
+        self._run_frame = run_frame
+        self.paused = False
+        self.fault = ""
+
+    def pause(self) -> None:
+        self.paused = True
+
+    def resume(self) -> None:
+        self.paused = False
+
+    def run_frame(self) -> None:
+        try:
+            self._run_frame()
+        except Fault as fault:
+            self.fault = explain(fault)
+
+    def use_spare_time(self) -> None:
+        """There is nothing to do."""
+
+    def leave_past(self) -> None:
+        """It is never there."""

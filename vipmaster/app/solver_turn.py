@@ -1,0 +1,35 @@
+"""Gets the solver's guesses while it has the keypad, at the pace that the player has chosen."""
+
+from vipmaster.app.background import BackgroundCall
+from vipmaster.app.context import Context
+from vipmaster.game.board import Turns
+from vipmaster.game.match import Match
+from vipmaster.vip import FRAME_RATE
+
+
+class SolverTurn:
+    def __init__(self, match: Match, context: Context) -> None:
+        self._match, self._context = match, context
+        self.call: BackgroundCall[str] = BackgroundCall(context.in_background)
+        self._frames_waited = 0
+
+    @property
+    def thinking(self) -> bool:
+        return self.call.running
+
+    def guess(self, turns: Turns) -> str | None:
+        """The guess, or None while it is being worked out."""
+        guess = self.call.ask(self._match.solver.next_guess, turns)
+        if guess is not None:
+            self._match.effort.thinking_seconds += self.call.take_seconds()
+        return guess
+
+    def paced_guess(self, turns: Turns) -> str | None:
+        """The same, but None until the pause before a key is over. Call it once a frame."""
+        pause = self._context.preferences.pace.pause * self._context.settings.animation.solver_key
+        self._frames_waited += 1
+        guess = self.guess(turns)
+        if guess is None or self._frames_waited <= round(pause * FRAME_RATE):
+            return None
+        self._frames_waited = 0
+        return guess

@@ -1,0 +1,1 @@
+"""Runs the machine forwards and backwards, through its recorded history."""

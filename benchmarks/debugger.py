@@ -73,11 +73,10 @@ def mastermind_share_of_plain_speed():
     for _ in range(5):
         games = [Game(cartridge, seed) for seed in [*range(20)] * 2]
         debuggers = [attach(Match(game, "knuth")) for game in games[20:]]
-        for game in games:
-            game.adviser = solver.next_guess
         for debugger in debuggers:
             debugger.command("break erase-column")
-        plain.append(sum(cpu_time(game.run_until_idle) for game in games[:20]))
+            debugger.command("solve")
+        plain.append(sum(cpu_time(game.run_until_idle, solver.next_guess) for game in games[:20]))
         debugged.append(sum(cpu_time(each.command, "continue") for each in debuggers))
     return min(plain) / min(debugged)
 

@@ -15,7 +15,7 @@ def result(cli, *words):
 
 def test_knuths_own_example(cli):
     game = result(cli, "solve", 4, "--secret", "3632")
-    assert list(game) == ["seed", "secret", "won", "frames", "keys", "guesses"]
+    assert list(game) == ["seed", "secret", "won", "frames", "keys", "guesses", "display"]
     assert (game["secret"], game["won"]) == ("3632", True)
     assert game["guesses"][0] == {"guess": "1122", "exact": 1, "misplaced": 0, "candidates": 256}
     assert [turn["candidates"] for turn in game["guesses"]] == [256, 44, 7, 1, 1]

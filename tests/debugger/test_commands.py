@@ -6,7 +6,9 @@ import pytest
 
 from tests.debugger.programs import CALLS, EVERYTHING, debug, label, say, state
 from vipmaster.debugger import CommandError
-from vipmaster.debugger.commands.table import COMMANDS, find
+from vipmaster.debugger.commands.table import CommandTable
+
+COMMANDS, find = {command.name: command for command in CommandTable()}, CommandTable().find
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,8 @@ import random
 import pytest
 
 from tests.debugger.programs import CALLS, ECHO, EVERYTHING, NATIVE, debug, label, say, state
-from vipmaster.debugger import Debugger, Reason, history
+from vipmaster.debugger import Debugger, Reason
+from vipmaster.debugger.execution import history
 from vipmaster.vip import Vip
 
 

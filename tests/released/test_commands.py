@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -67,13 +68,18 @@ def test_mistakes_keep_their_exit_status(cli, line, status):
     assert (result.status, result.out) == (status, "")
 
 
+def without_line_numbers(lines):
+    """The game's source may gain lines, as long as it gives the same ROM."""
+    return [re.sub(r"(?<=\.8o:)\d+|^[ *=>]+\d+(?= )", "N", line) for line in lines]
+
+
 @pytest.mark.parametrize("name", ["play-4", "play-5", "debug-4"])
 def test_piped_input_gets_the_released_text(piped, name):
     """A transcript is `$ COMMAND`, then `< INPUT` lines, then the output."""
     command, *lines = (HERE / "transcripts" / f"{name}.txt").read_text("utf-8").splitlines()
     typed = [line.removeprefix("< ") for line in lines if line.startswith("< ")]
     out = piped("\n".join(typed) + "\n", *command.split()[2:])
-    assert out.splitlines() == lines[len(typed) :]
+    assert without_line_numbers(out.splitlines()) == without_line_numbers(lines[len(typed) :])
 
 
 @pytest.mark.parametrize(

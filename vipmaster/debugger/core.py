@@ -27,7 +27,7 @@ class Core:
     and `continue` runs on through key waits and past the end.
 
     `source` is what presses the keys. Others may press or queue keys at any time, and in the
-    past that starts a new future. A ROM with no `source_map` is shown as a disassembly called `name`.
+    past that starts a new future. A ROM with no `source_map` is shown as a disassembly, `name`.
     """
 
     def __init__(

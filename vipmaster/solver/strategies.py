@@ -1,6 +1,5 @@
 """The strategies by name: how each is made, and how it accounts for a guess."""
 
-import difflib
 import math
 from collections.abc import Callable
 from functools import partial
@@ -20,6 +19,7 @@ from vipmaster.solver.onestep import (
 )
 from vipmaster.solver.plugins import Plugin, installed_plugins
 from vipmaster.solver.rules import Turn
+from vipmaster.support.phrases import suggestion
 
 
 class Player(Protocol):
@@ -87,6 +87,5 @@ def find_strategy(name: str) -> Strategy:
     if entry := installed_plugins().get(name):
         return Strategy(partial(Plugin, entry=entry), _PLUGINS_REASON, minds_last_try=False)
     names = strategy_names()
-    close = difflib.get_close_matches(name.lower(), names, n=1)
-    advice = f" (did you mean {close[0]!r}?)" if close else ""
+    advice = suggestion(name, names, form=" ({})")
     raise StrategyError(f"no strategy is called {name!r}{advice}; choose from {', '.join(names)}")

@@ -1,5 +1,6 @@
 """Drawing on the page: smooth shapes and fitted text, at any size of window."""
 
+import math
 from functools import lru_cache
 from typing import Literal
 
@@ -7,7 +8,7 @@ import pygame
 
 from vipmaster.config.skins import Colour, Skin
 from vipmaster.ui.window.fonts import Face, Fonts
-from vipmaster.ui.window.geometry import PAGE, Box, Point
+from vipmaster.ui.window.geometry import SMALLEST_PAGE, Box, Point
 from vipmaster.ui.window.pointer import Pointer
 
 Align = Literal["left", "centre", "right"]
@@ -20,34 +21,33 @@ _LONGEST_TEXT = 300
 class Canvas:
     """The whole page is drawn afresh each time, and says as it goes what can be clicked."""
 
-    def __init__(self, skin: Skin) -> None:
+    def __init__(self, skin: Skin, density: float = 1.0) -> None:
+        """`density` is the pixels to a unit at which the page looks its natural size."""
         self.skin = skin
+        self.page = SMALLEST_PAGE  # The whole window, in the page's units.
+        self._density = density
         self.pointer = Pointer()
         self.surface = pygame.Surface((0, 0))
         self._scale = 1.0
-        self._origin: Point = (0, 0)
         self._fonts = Fonts()
         self._disc = lru_cache(256)(_smooth_disc)
 
     def begin(self, surface: pygame.Surface) -> None:
         width, height = surface.get_size()
         self.surface = surface
-        self._scale = max(min(width / PAGE.width, height / PAGE.height), 0.01)
-        self._origin = (
-            (width - PAGE.width * self._scale) // 2,
-            (height - PAGE.height * self._scale) // 2,
-        )
+        fit = max(min(width / SMALLEST_PAGE.width, height / SMALLEST_PAGE.height), 0.01)
+        # Past its natural size, a window's growth goes half to larger print and half to more room.
+        self._scale = min(fit, math.sqrt(fit * self._density))
+        self.page = Box(0, 0, width / self._scale, height / self._scale)
         self.pointer.targets.clear()
         surface.fill(self.skin.background)
 
     def to_page(self, position: Point) -> Point:
-        (x, y), (left, top) = position, self._origin
-        return (x - left) / self._scale, (y - top) / self._scale
+        return position[0] / self._scale, position[1] / self._scale
 
     def to_window(self, box: Box) -> pygame.Rect:
-        left, top = self._origin
-        x, y = round(left + box.x * self._scale), round(top + box.y * self._scale)
-        right, bottom = round(left + box.right * self._scale), round(top + box.bottom * self._scale)
+        x, y = self._pixels(box.x), self._pixels(box.y)
+        right, bottom = self._pixels(box.right), self._pixels(box.bottom)
         return pygame.Rect(x, y, max(right - x, 1), max(bottom - y, 1))
 
     def fill(self, box: Box, colour: Colour, radius: float = 0) -> None:

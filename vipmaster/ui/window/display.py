@@ -6,7 +6,7 @@ with warnings.catch_warnings():
     warnings.simplefilter("ignore")  # pygame 2.6 imports pkg_resources, which protests.
     import pygame
 
-from vipmaster.ui.window.geometry import PAGE
+from vipmaster.ui.window.geometry import SMALLEST_PAGE
 
 # SDL falls back to these without a word when there is no display.
 _UNSEEN_DRIVERS = ("dummy", "offscreen", "evdev")
@@ -27,7 +27,9 @@ def open_window(caption: str, icon: pygame.Surface) -> None:
     pygame.display.init()
     pygame.font.init()
     width, height = pygame.display.get_desktop_sizes()[0]
-    fit = min(1, width / PAGE.width, height / PAGE.height)
+    fit = min(1, width / SMALLEST_PAGE.width, height / SMALLEST_PAGE.height)
     pygame.display.set_caption(caption)
     pygame.display.set_icon(icon)
-    pygame.display.set_mode((int(PAGE.width * fit), int(PAGE.height * fit)), pygame.RESIZABLE)
+    pygame.display.set_mode(
+        (int(SMALLEST_PAGE.width * fit), int(SMALLEST_PAGE.height * fit)), pygame.RESIZABLE
+    )

@@ -1,4 +1,4 @@
-"""Places on the page. Everything is laid out on 1280 by 720, and scaled as it is drawn."""
+"""Places on the page. It is at least 1280 by 720 units, and is scaled as it is drawn."""
 
 from typing import NamedTuple
 
@@ -60,4 +60,4 @@ class Box(NamedTuple):
         return self.inset((self.width - width) / 2, (self.height - height) / 2)
 
 
-PAGE = Box(0, 0, 1280, 720)
+SMALLEST_PAGE = Box(0, 0, 1280, 720)

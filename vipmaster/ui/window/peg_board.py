@@ -11,7 +11,7 @@ from vipmaster.app.live_match import LiveMatch
 from vipmaster.config.skins import mix
 from vipmaster.solver import Reply, Rules
 from vipmaster.ui.window.canvas import Canvas
-from vipmaster.ui.window.geometry import PAGE, Box, Point
+from vipmaster.ui.window.geometry import Box, Point
 from vipmaster.ui.window.pointer import Target
 from vipmaster.ui.window.toolbar import Toolbar
 from vipmaster.ui.window.widgets import card, mark, peg
@@ -155,7 +155,7 @@ class PegBoard:
 
     def _drop(self, point: Point) -> None:
         carried, self._carried = self._carried, None
-        if carried is None or not PAGE.holds(point):
+        if carried is None or not self._canvas.page.holds(point):
             return
         if math.dist(point, carried.start) > _CLICK_SLOP:
             self._chosen = None

@@ -3,7 +3,7 @@
 from vipmaster.app.debug_driver import DebugDriver
 from vipmaster.app.session import Session
 from vipmaster.ui.window.canvas import Canvas
-from vipmaster.ui.window.geometry import PAGE, Box, Point
+from vipmaster.ui.window.geometry import Box, Point
 from vipmaster.ui.window.pointer import Target
 
 _MOST_KEY_MARKS = 300
@@ -19,7 +19,7 @@ def draw_timeline(canvas: Canvas, box: Box, session: Session, live: DebugDriver)
         return track.x + track.width * (cycle - first) / span
 
     def scrub(point: Point) -> None:
-        if PAGE.holds(point):
+        if canvas.page.holds(point):
             share = min(max((point[0] - track.x) / track.width, 0), 1)
             debugger.seek(first + round(share * span))
 

@@ -8,7 +8,7 @@ from vipmaster.app.debug_driver import DebugDriver
 from vipmaster.ui.window.debugger import state_panes, timeline_bar
 from vipmaster.ui.window.debugger.code_pane import CodePane
 from vipmaster.ui.window.debugger.console import Console
-from vipmaster.ui.window.geometry import PAGE, Box
+from vipmaster.ui.window.geometry import Box
 from vipmaster.ui.window.machine_view import draw_display, draw_keypad
 from vipmaster.ui.window.pointer import Target
 from vipmaster.ui.window.toolbar import Toolbar
@@ -52,7 +52,7 @@ class DebuggerView:
             self._stops_seen = live.stops
             self._console.show_end()
             code.follow()
-        canvas.pointer.targets.insert(0, Target(PAGE, self._leave_console))
+        canvas.pointer.targets.insert(0, Target(canvas.page, self._leave_console))
         draw_display(canvas, Box(24, 64, 344, 184), debugger.machine.display(), margin=12)
         news = session.notices.current
         ink = canvas.skin.warning if session.notices.is_problem else canvas.skin.text

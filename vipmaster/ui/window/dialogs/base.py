@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 
 from vipmaster.ui.window.canvas import Canvas
-from vipmaster.ui.window.geometry import PAGE, Box
+from vipmaster.ui.window.geometry import Box
 from vipmaster.ui.window.pointer import Action
 from vipmaster.ui.window.toolbar import Toolbar
 from vipmaster.ui.window.widgets import button, card
@@ -36,7 +36,7 @@ class Dialog(ABC):
 
     def draw(self) -> None:
         self.canvas.shade()
-        box = PAGE.centred(*self.size)
+        box = self.canvas.page.centred(*self.size)
         self.canvas.fill(box.inset(-1), self.canvas.skin.control, 15)
         card(self.canvas, box)
         inner = box.inset(32, 24)

@@ -4,8 +4,7 @@ from pathlib import Path
 import pytest
 
 import vipmaster
-from vipmaster.config.texts import CATALOGUE, Texts
-from vipmaster.config.tomlfile import read_toml
+from vipmaster.config.texts import Texts, default_texts
 
 VERSION_1 = Path(__file__).with_name("texts-1.toml")
 
@@ -40,7 +39,7 @@ def test_a_text_stays_text(tmp_path):
 
 
 def test_every_text_that_the_code_names_is_in_the_catalogue():
-    catalogue = read_toml(CATALOGUE)
+    catalogue = default_texts()
     sections = "|".join({name.partition(".")[0] for name in catalogue})
     code = "".join(p.read_text("utf-8") for p in Path(vipmaster.__file__).parent.rglob("*.py"))
     named = set(re.findall(rf'"((?:{sections})\.\w+)"', code))

@@ -91,7 +91,6 @@ def test_set_changes_the_machine(command, name, value):
         ("step 0", "the count must be 1 or more"),
         ("finish", "not inside a call"),
         ("keys 12g", "the keys are 0 to 9 and A to F, not 'g'"),
-        ("solve", "no Mastermind"),
         ("set STEP = 1", "only a register, a timer or a byte"),
         ("set d = 1", "only inside a machine-code routine"),
         ("goto 99999", "history runs from cycle 0 to 74"),

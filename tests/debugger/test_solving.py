@@ -8,6 +8,7 @@ from vipmaster.debugger import CommandError, Reason
 from vipmaster.game.cartridge import FOUR_DIGITS, Cartridge
 from vipmaster.game.game import Game
 from vipmaster.game.match import Match
+from vipmaster.game.program import Program
 
 KNUTHS_EXAMPLE = ["1122", "1344", "3526", "1462", "3632"]
 
@@ -76,3 +77,8 @@ def test_keys_are_refused_after_the_end_until_a_reset(game):
         say(debugger, "keys 1")
     say(debugger, "reset", "keys 1111", "continue")
     assert guesses(game) == ["1111"]
+
+
+def test_the_solver_refuses_a_program_that_is_no_mastermind():
+    with pytest.raises(CommandError, match="no Mastermind"):
+        say(attach(Program(Cartridge("loop.ch8", b"\x12\x00"), 0)), "solve")

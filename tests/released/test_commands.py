@@ -70,7 +70,7 @@ def test_mistakes_keep_their_exit_status(cli, line, status):
 
 def without_line_numbers(lines):
     """The game's source may gain lines, as long as it gives the same ROM."""
-    return [re.sub(r"(?<=\.8o:)\d+|^[ *=>]+\d+(?= )", "N", line) for line in lines]
+    return [re.sub(r"(?<=\.8o:)\d+|^[ *=>]+\d+\b", "N", line) for line in lines]
 
 
 @pytest.mark.parametrize("name", ["play-4", "play-5", "debug-4"])

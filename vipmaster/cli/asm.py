@@ -5,11 +5,9 @@ import os
 import sys
 from pathlib import Path
 
-from vipmaster.cli.options import add_display
+from vipmaster.cli.options import add_defines, add_display
 from vipmaster.cli.output import check_destination, write_output
 from vipmaster.octo import assemble, format_listing, read_source
-from vipmaster.octo.assembly.assembler import check_define
-from vipmaster.octo.assembly.calc import parse_real
 from vipmaster.support.text import printable
 from vipmaster.vip.formats.programs import TWO_PAGE_SUFFIX
 from vipmaster.vip.model import TWO_PAGE
@@ -23,15 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", metavar="ROM", type=Path, required=True, help="the file to write"
     )
-    parser.add_argument(
-        "-D",
-        "--define",
-        metavar="NAME=VALUE",
-        type=_define,
-        action="append",
-        default=[],
-        help="set a constant; this wins over the source's own :const",
-    )
+    add_defines(parser)
     parser.add_argument(
         "--listing",
         metavar="FILE",
@@ -65,15 +55,3 @@ def run(args: argparse.Namespace) -> int:
         note = f"note: a VIP cannot run this ROM: {'; '.join(assembly.notes)}"
         print(printable(note), file=sys.stderr)
     return 0
-
-
-def _define(text: str) -> tuple[str, float]:
-    name, _, written = (part.strip() for part in text.rpartition("="))
-    value = parse_real(written)
-    if not name or value is None:
-        raise argparse.ArgumentTypeError(f"expected NAME=NUMBER, such as LIVES=3, not '{text}'")
-    try:
-        check_define(name, value)
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(str(error)) from error
-    return name, value

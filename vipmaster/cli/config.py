@@ -9,7 +9,7 @@ from vipmaster.cli.options import settings_from, warn
 from vipmaster.cli.output import STANDARD_OUTPUT, write_output
 from vipmaster.config.folders import config_folder, settings_file, skins_folder
 from vipmaster.config.skins import load_skin, skin_file
-from vipmaster.config.texts import CATALOGUE, Texts
+from vipmaster.config.texts import Texts, catalogue_text
 from vipmaster.support.files import write_atomically
 from vipmaster.support.text import explain, printable
 
@@ -30,8 +30,8 @@ def run(args: argparse.Namespace) -> int:
         _copy(source.read_bytes(), skins_folder() / f"my-{source.name}", args.force)
         _advise(f'To use it, set skin = "my-{source.stem}" in {settings_file()}')
     elif args.copy_texts:
-        _copy(CATALOGUE.read_bytes(), config_folder() / CATALOGUE.name, args.force)
-        _advise(f'To use it, set texts = "{CATALOGUE.name}" in {settings_file()}')
+        _copy(catalogue_text().encode(), config_folder() / "texts.toml", args.force)
+        _advise(f'To use it, set texts = "texts.toml" in {settings_file()}')
     else:
         _print_path(settings_file())
         _check(args)

@@ -5,12 +5,12 @@ import io
 import sys
 
 from vipmaster.app.debugging import attach
-from vipmaster.cli.options import add_deal, add_game, add_strategy, playable_from
+from vipmaster.cli.options import add_deal, add_program, add_strategy, playable_from
 from vipmaster.ui.terminal.debugger import run_debugger
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_game(parser)
+    add_program(parser)
     add_deal(parser)
     add_strategy(parser)
     parser.add_argument(

@@ -12,7 +12,7 @@ from vipmaster.game.match import Match, Playable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    options.add_game(parser)
+    options.add_program(parser)
     options.add_deal(parser)
     options.add_strategy(parser)
     launch.add_places(parser)

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from vipmaster.game.cartridge import Cartridge
-from vipmaster.game.dealing import SEEDS, power_on, seed_that_deals
+from vipmaster.game.cartridge import Cartridge, ProgramFiles
+from vipmaster.game.dealing import SEEDS, check_deal, power_on, seed_that_deals
 from vipmaster.solver import Rules
 from vipmaster.support.text import printable
 from vipmaster.vip import Vip
@@ -32,6 +32,43 @@ def add_game(parser: argparse.ArgumentParser, required: bool = False) -> None:
     parser.add_argument("--tries", metavar="N", type=int, help="the tries allowed (10)")
     parser.add_argument("--no-repeats", action="store_true", help="no digit twice in the secret")
     add_display(parser)
+    parser.set_defaults(define=[], layout=None)  # `layout` stands in for --display in our game.
+
+
+def add_program(parser: argparse.ArgumentParser, required: bool = False) -> None:
+    """Add GAME for a command that runs it, where it may be several sources."""
+    add_game(parser, required)
+    parser.add_argument(
+        "more_sources", metavar="SOURCE", nargs="*", default=[], help="more Octo sources, in order"
+    )
+    add_defines(parser)
+
+
+def add_defines(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-D",
+        "--define",
+        metavar="NAME=VALUE",
+        type=_define,
+        action="append",
+        default=[],
+        help="set a constant; this wins over the source's own :const",
+    )
+
+
+def _define(text: str) -> tuple[str, float]:
+    from vipmaster.octo.assembly.assembler import check_define
+    from vipmaster.octo.assembly.calc import parse_real
+
+    name, _, written = (part.strip() for part in text.rpartition("="))
+    value = parse_real(written)
+    if not name or value is None:
+        raise argparse.ArgumentTypeError(f"expected NAME=NUMBER, such as LIVES=3, not '{text}'")
+    try:
+        check_define(name, value)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from error
+    return name, value
 
 
 def add_display(parser: argparse.ArgumentParser) -> None:
@@ -96,10 +133,26 @@ def warn(*problems: str) -> None:
 def rules_from(args: argparse.Namespace) -> Rules:
     if _names_a_file(args.game):
         return cartridge_from(args).require_rules()
+    if extra := _more_sources(args):
+        args.usage_error(f"unrecognized arguments: {' '.join(extra)}")
     usual = settings_from(args).rules if args.game is None else Rules()
     name = str(usual) if args.game is None else args.game
     tries = usual.tries if args.tries is None else args.tries
-    return Rules.parse(name, tries, usual.repeats and not args.no_repeats)
+    rules = Rules.parse(name, tries, usual.repeats and not args.no_repeats)
+    return _with_constants(rules, dict(args.define))
+
+
+def _with_constants(rules: Rules, constants: dict[str, float]) -> Rules:
+    """The rules of our game, as -D changes the four constants of its rules file."""
+    values = {name.upper(): value for name, value in vars(rules).items()}
+    for name, value in constants.items():
+        if name not in values or value != int(value):
+            raise ValueError(
+                f"-D {name}: our game takes whole numbers for {', '.join(values)}; "
+                "`vipmaster sources` gives you a copy to change in other ways"
+            )
+        values[name] = bool(value) if name == "REPEATS" else int(value)
+    return Rules(*values.values())
 
 
 def strategy_from(args: argparse.Namespace) -> str:
@@ -113,16 +166,20 @@ def strategy_from(args: argparse.Namespace) -> str:
 
 def cartridge_from(args: argparse.Namespace) -> Cartridge:
     if not _names_a_file(args.game):
-        return Cartridge.for_rules(rules_from(args), args.display)
+        return Cartridge.for_rules(rules_from(args), args.display or args.layout)
     if args.game.lower().endswith(".json"):
         raise ValueError(f"{args.game}: a saved game is opened with `vipmaster play --load`")
-    cartridge = Cartridge.from_file(Path(args.game), not args.no_repeats, args.display)
+    paths = tuple(map(Path, (args.game, *_more_sources(args))))
+    files = ProgramFiles(paths, dict(args.define), not args.no_repeats, args.display)
+    cartridge = Cartridge.from_files(files)
     if args.tries is not None and args.tries != cartridge.require_rules().tries:
         raise ValueError(f"{cartridge.name} has its own number of tries, which --tries cannot set")
     return cartridge
 
 
 def seed_from(args: argparse.Namespace, cartridge: Cartridge) -> int:
+    if args.secret is not None:
+        check_deal(cartridge, args.secret)
     if args.seed is not None:
         return int(args.seed)
     if args.secret is not None:
@@ -143,6 +200,10 @@ def playable_from(args: argparse.Namespace) -> "Playable":
 
     cartridge = cartridge_from(args)
     return start(cartridge, strategy_from(args), seed_from(args, cartridge), args.secret)
+
+
+def _more_sources(args: argparse.Namespace) -> list[str]:
+    return getattr(args, "more_sources", [])
 
 
 def _names_a_file(game: str | None) -> bool:

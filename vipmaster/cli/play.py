@@ -8,7 +8,7 @@ from vipmaster.cli import launch, options
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    options.add_game(parser)
+    options.add_program(parser)
     options.add_deal(parser)
     options.add_strategy(parser)
     launch.add_places(parser)

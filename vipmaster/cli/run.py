@@ -15,7 +15,7 @@ from vipmaster.vip.machine import Observer
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    options.add_game(parser, required=True)
+    options.add_program(parser, required=True)
     parser.add_argument(
         "--frames",
         type=options.whole_number(0),
@@ -41,7 +41,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     events = parse_keys(args.keys)
     if args.png:
-        check_destination(args.png, [Path(args.game)])
+        check_destination(args.png, map(Path, (args.game, *args.more_sources)))
     vip = options.machine_from(args, options.cartridge_from(args))
 
     # A trace is written as it goes, so it opens the JSON object that the state then closes.

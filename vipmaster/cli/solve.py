@@ -18,7 +18,7 @@ from vipmaster.ui.terminal.drawing import record_lines, screen_lines
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    options.add_game(parser)
+    options.add_program(parser)
     options.add_deal(parser)
     options.add_strategy(parser)
     options.add_json(parser)

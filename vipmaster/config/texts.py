@@ -1,4 +1,4 @@
-"""Every word of the interface, from data/texts.toml and the user's own wording over it."""
+"""Every word of the interface, from data/texts/ and the user's own wording over it."""
 
 import re
 
@@ -6,18 +6,32 @@ from vipmaster.config.folders import BUNDLED, config_folder, user_path
 from vipmaster.config.tomlfile import read_toml, unknown_name
 from vipmaster.support.text import explain, printable
 
-CATALOGUE = BUNDLED / "texts.toml"
+_CATALOGUE = sorted((BUNDLED / "texts").glob("*.toml"), reverse=True)  # A file for each area.
+_HEADING = """\
+# Every word of vipmaster's interface. A copy may keep just the lines that it changes.
+# {Blanks} are filled in by the program, and may be moved or left out.
+version = 1
+"""
 LONGEST = 600
 
 # Not str.format, which would let a text reach into the values given to it.
 _BLANK = re.compile(r"\{(\w+)\}")
 
 
+def default_texts() -> dict[str, str]:
+    return {name: text for path in _CATALOGUE for name, text in read_toml(path).items()}
+
+
+def catalogue_text() -> str:
+    """All the default texts as one file, for a user to translate."""
+    return "\n".join([_HEADING, *(path.read_text("utf-8") for path in _CATALOGUE)])
+
+
 class Texts:
     """Call it with a text's name and what goes in its blanks."""
 
     def __init__(self, override: str = "") -> None:
-        self._texts: dict[str, str] = read_toml(CATALOGUE)
+        self._texts: dict[str, str] = default_texts()
         self.problems: list[str] = []
         if override:
             self._override(override)

@@ -104,9 +104,8 @@ def source(core: Core, file: str, numbers: range) -> str:
     for number in numbers:
         line = Line(file, number)
         margin = f"{'*' if marks.get(number) else ' '}{_ARROW if line == current else _NO_ARROW}"
-        rows.append(
-            f"{margin}{number:>5} {cost_text(views.line_cost(core, line)):>8}  {core.symbols.text(line)}"
-        )
+        cost = cost_text(views.line_cost(core, line))
+        rows.append(f"{margin}{number:>5} {cost:>8}  {core.symbols.text(line)}")
     return "\n".join(row.rstrip() for row in rows)
 
 

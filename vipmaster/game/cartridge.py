@@ -1,8 +1,9 @@
 """A program ready to load: our game under some rules, or a file of the user's."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from vipmaster.game.layout import MAX_TRIES, ROW_COUNTS
 from vipmaster.game.recognise import recognise
@@ -29,6 +30,15 @@ _PACKAGE = Path(__file__).parent
 _DATA = _PACKAGE if (_PACKAGE / "asm").is_dir() else _PACKAGE.parents[1]
 
 
+class ProgramFiles(NamedTuple):
+    """How a user's program is read: one file in any form, or several Octo sources."""
+
+    paths: tuple[Path, ...]
+    defines: Mapping[str, float]
+    repeats: bool = True
+    display: str | None = None
+
+
 class Cartridge:
     """A ROM and what is known of it. `name` is the file's, and empty for our own game."""
 
@@ -36,6 +46,7 @@ class Cartridge:
         self.name = name
         self.rom = Rom(rom)
         self.repeats = repeats
+        self.files: ProgramFiles | None = None  # Where it can be read from again.
 
     @classmethod
     def for_rules(cls, rules: Rules, display: str | None = None) -> Self:
@@ -52,20 +63,29 @@ class Cartridge:
         return cartridge
 
     @classmethod
-    def from_file(cls, path: Path, repeats: bool = True, display: str | None = None) -> Self:
-        """A program in any form that the machine reads, or an Octo source."""
-        name = printable(path.name)
-        if path.suffix.lower() not in SOURCE_SUFFIXES:
-            return cls(name, read_program(path, display=display), repeats)
-        from vipmaster.octo import assemble, read_source
+    def from_file(cls, path: Path) -> Self:
+        return cls.from_files(ProgramFiles((path,), {}))
 
-        assembly = assemble(read_source(path), display=display)
-        try:
-            assembly.rom.check_size()
-        except ValueError as error:
-            raise ValueError(f"{path}: {error}") from error
-        cartridge = cls(name, assembly.rom, repeats)
-        cartridge.source_map = assembly.source_map
+    @classmethod
+    def from_files(cls, files: ProgramFiles) -> Self:
+        """The program as the files stand now. It takes the name of the last."""
+        paths, name = files.paths, printable(files.paths[-1].name)
+        others = [path for path in paths if path.suffix.lower() not in SOURCE_SUFFIXES]
+        if others and (len(paths) > 1 or files.defines):
+            raise ValueError(f"{others[0]}: only Octo sources (.8o) can be joined, or take -D")
+        if others:
+            cartridge = cls(name, read_program(paths[0], display=files.display), files.repeats)
+        else:
+            from vipmaster.octo import assemble, read_source
+
+            assembly = assemble([*map(read_source, paths)], files.defines, display=files.display)
+            try:
+                assembly.rom.check_size()
+            except ValueError as error:
+                raise ValueError(f"{paths[-1]}: {error}") from error
+            cartridge = cls(name, assembly.rom, files.repeats)
+            cartridge.source_map = assembly.source_map
+        cartridge.files = files
         return cartridge
 
     @cached_property
@@ -94,6 +114,10 @@ def check_playable(rules: Rules) -> None:
         raise ValueError(f"{rules}: the VIP's game has {low} to {high} rows, not {rules.rows}")
     if rules.tries > MAX_TRIES:
         raise ValueError(f"the VIP's screen holds 1 to {MAX_TRIES} tries, not {rules.tries}")
+
+
+def bundled_sources() -> list[Path]:
+    return sorted((_DATA / "asm").glob("*.8o"))
 
 
 def assemble_game(rules: Rules, model: Model) -> "Assembly":

@@ -3,6 +3,7 @@
 import random
 
 from vipmaster.game.cartridge import Cartridge
+from vipmaster.game.recognise import wins_at_once
 from vipmaster.vip import Vip
 from vipmaster.vip.rng import BYTE_SHIFT, INCREMENT, MULTIPLIER
 
@@ -18,6 +19,17 @@ def power_on(cartridge: Cartridge, seed: int, secret: str | None = None) -> Vip:
         return Vip(cartridge.rom, seed)
     cartridge.require_rules().check_secret(secret)
     return Vip(cartridge.rom, seed, [int(digit) for digit in secret])
+
+
+def check_deal(cartridge: Cartridge, secret: str) -> None:
+    """Refuse a secret that a user's ROM would not deal, by guessing it on a spare machine."""
+    rules = cartridge.require_rules()
+    rules.check_secret(secret)
+    if cartridge.name and not wins_at_once(power_on(cartridge, 0, secret), rules, secret):
+        raise ValueError(
+            f"{cartridge.name} cannot be dealt {secret}: "
+            "its secret is not the digits that it draws with `random`"
+        )
 
 
 def seed_that_deals(cartridge: Cartridge, secret: str) -> int:

@@ -6,6 +6,7 @@ from typing import Self
 
 from vipmaster.game.board import ERASE_KEY
 from vipmaster.game.cartridge import Cartridge
+from vipmaster.game.dealing import check_deal
 from vipmaster.game.duel import Duel, Effort, Stage, Terms
 from vipmaster.game.game import Adviser, Game
 from vipmaster.game.pegs import PegRow
@@ -38,7 +39,7 @@ class Match:
     @classmethod
     def for_duel(cls, cartridge: Cartridge, strategy: str, terms: Terms, seed: int) -> Self:
         if terms.secret is not None:
-            cartridge.require_rules().check_secret(terms.secret)
+            check_deal(cartridge, terms.secret)
         match = cls(Game(cartridge, seed), strategy, Duel(terms, seed))
         match.next_round()
         return match
@@ -134,7 +135,8 @@ class Match:
             self.pegs.confirm()
         elif self.pegs.full:
             code = "".join(filter(None, self.pegs.slots))
-            self.duel.set_secret(self.game.rules.check_secret(code))
+            check_deal(self.program.cartridge, code)
+            self.duel.set_secret(code)
             self.next_round()
 
 

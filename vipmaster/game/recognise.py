@@ -1,5 +1,7 @@
 """Telling whether a ROM is a Mastermind, as a person would: by its looks, and by trying keys."""
 
+from contextlib import suppress
+
 from vipmaster.game.board import Board, read_board
 from vipmaster.game.layout import ROW_COUNTS
 from vipmaster.solver import Rules
@@ -15,6 +17,15 @@ def recognise(rom: bytes, repeats: bool = True) -> Rules | None:
         return _rules_of(Vip(rom), repeats)
     except Fault:
         return None
+
+
+def wins_at_once(machine: Vip, rules: Rules, guess: str) -> bool:
+    """Whether a Mastermind that has just been switched on is won by this first guess."""
+    with suppress(Fault):
+        _type(machine)
+        _type(machine, guess)
+    board = read_board(machine.display(), rules.rows)
+    return board is not None and board.won
 
 
 def _rules_of(machine: Vip, repeats: bool) -> Rules | None:

@@ -4,53 +4,16 @@ An action's words are `control.NAME` and `help.NAME` in the texts, or `debugger.
 """
 
 from collections.abc import Callable
-from enum import Flag, auto
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
+from vipmaster.app.actions.action import Action, Place
+from vipmaster.app.actions.debugging import DEBUGGER_ACTIONS
 from vipmaster.game.board import ERASE_KEY
 
 # Reading the settings needs the table's keys, and should not wait for all that a session imports.
 if TYPE_CHECKING:
     from vipmaster.app.live_match import LiveMatch
     from vipmaster.app.session import Session
-
-
-class Place(Flag):
-    """Where an action is offered, beside its key."""
-
-    NOWHERE = 0
-    HEADER = auto()
-    CONTROLS = auto()  # The window's main buttons, and the terminal's line of keys.
-    PEGS = auto()
-    MENU = auto()
-    HELP = auto()
-    DEBUGGER = auto()
-
-
-class Action(NamedTuple):
-    name: str
-    keys: str  # The defaults, with spaces between them.
-    run: Callable[["Session"], object] | None  # None opens the front end's page of this name.
-    places: Place = Place.NOWHERE
-    applies: Callable[["Session"], object] = lambda _: True  # If not, it is not shown at all.
-    # None if it can be done now. Otherwise the notice that says why not, which may be empty.
-    refusal: Callable[["Session"], str | None] = lambda _: None
-    lit: Callable[["Session"], object] = lambda _: False
-    repeats: bool = False  # While its key is held.
-    in_terminal: bool = True
-
-    def enabled(self, session: "Session") -> bool:
-        return bool(self.applies(session)) and self.refusal(session) is None
-
-    def perform(self, session: "Session", open_page: Callable[[str], object]) -> None:
-        if not self.applies(session):
-            return
-        if (refusal := self.refusal(session)) is not None:
-            session.notices.say(refusal)
-        elif self.run:
-            self.run(session)
-        else:
-            open_page(self.name)
 
 
 def _is_mastermind(session: "Session") -> bool:
@@ -88,25 +51,6 @@ def _on_row(
 
     return Action(name, keys, lambda s: run(_live(s)), places, _is_mastermind, refusal,
                   lambda s: lit(_live(s)), repeats)  # fmt: skip
-
-
-def _motion(name: str, keys: str) -> Action:
-    """An action that gives the debugger the command of this name."""
-
-    def run(session: "Session") -> None:
-        driver = session.live.debug_driver
-        assert driver, "the debugger is open"
-        if name == "continue" and not driver.paused:
-            driver.pause()
-        else:
-            driver.step(f"until {driver.selected}" if name == "until" else name.replace("_", "-"))
-
-    def refusal(session: "Session") -> str | None:
-        driver = session.live.debug_driver
-        return "" if name == "until" and not (driver and driver.selected) else None
-
-    return Action(f"debug_{name}", keys, run, Place.DEBUGGER, lambda s: s.debugger_open, refusal,
-                  lambda _: name == "continue", repeats=True, in_terminal=False)  # fmt: skip
 
 
 HEADER, CONTROLS, PEGS, MENU, HELP = (
@@ -158,17 +102,7 @@ _TABLE = (
     Action("menu", "escape", None, HEADER),
     Action("quit", "ctrl+q", lambda s: s.quit(), MENU | HELP),
 
-    # Backwards on the left and forwards on the right, with the longest strides outermost.
-    _motion("reverse_continue", "shift+f5"),
-    _motion("reverse_finish", "shift+f9"),
-    _motion("reverse_next", "shift+f8"),
-    _motion("reverse_step", "shift+f7"),
-    _motion("step", "f7"),
-    _motion("next", "f8"),
-    _motion("finish", "f9"),
-    _motion("frame", "f6"),
-    _motion("until", "f4"),
-    _motion("continue", "f5"),
+    *DEBUGGER_ACTIONS,
 )
 # fmt: on
 

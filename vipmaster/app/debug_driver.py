@@ -59,6 +59,9 @@ class DebugDriver:
     def leave_past(self) -> None:
         self.debugger.timeline.branch()
 
+    def seek(self, cycle: int) -> None:
+        self.debugger.seek(cycle)
+
     def take_new_stop(self) -> bool:
         """Whether the program has stopped by itself since this was last called."""
         unreported, self._unreported = self._unreported, False

@@ -135,8 +135,12 @@ class Vip:
 
     @property
     def keys_down(self) -> frozenset[int]:
-        keys = self._state.keys
-        return frozenset(key for key in range(keys.bit_length()) if keys >> key & 1)
+        return _key_set(self._state.keys)
+
+    @property
+    def keys_tested(self) -> frozenset[int]:
+        """The keys that the program has asked about one by one, as EX9E and EXA1 do."""
+        return _key_set(self._state.tested)
 
     @property
     def waiting_for_key(self) -> bool:
@@ -269,6 +273,10 @@ class Vip:
     def __reduce__(self) -> tuple[object, ...]:
         """Copy and pickle by way of a snapshot, since a view of RAM can do neither."""
         return self.from_snapshot, (self.snapshot(),), {"key_log": list(self.key_log)}
+
+
+def _key_set(bits: int) -> frozenset[int]:
+    return frozenset(key for key in range(bits.bit_length()) if bits >> key & 1)
 
 
 def _checked(name: str, value: int, most: int) -> int:

@@ -50,6 +50,7 @@ class MachineState:
         "phase",
         "random",
         "sp",
+        "tested",
     )
 
     def __init__(self, ram: bytearray, model: Model, seed: int = 0, dealt: bytes = b"") -> None:
@@ -66,6 +67,8 @@ class MachineState:
         self.page = model.display_page
         self.keys = 0  # One bit for each key that is down.
         self.latch = 0xC
+        # A bit for each key that the program has asked about. It steers nothing, and is not saved.
+        self.tested = 0
         self.random = seed
         self.dealt = dealt
         self.instructions = 0

@@ -285,12 +285,14 @@ def draw(state: MachineState, ram: bytearray, vx: int, y_and_height: int) -> Non
 @_defines("EX9E", 82, 82 + SKIP)
 def skip_if_key_down(state: MachineState, ram: bytearray, vx: int, _: int) -> int:
     state.latch = key = ram[vx] & 0xF
+    state.tested |= 1 << key
     return _skip(state) if state.keys >> key & 1 else 0
 
 
 @_defines("EXA1", 82, 82 + SKIP)
 def skip_if_key_up(state: MachineState, ram: bytearray, vx: int, _: int) -> int:
     state.latch = key = ram[vx] & 0xF
+    state.tested |= 1 << key
     return 0 if state.keys >> key & 1 else _skip(state)
 
 

@@ -50,6 +50,7 @@ class _Wiring:
             self._state.clock.display_on = False
         elif port == 2:
             self._state.latch = byte & 0xF
+            self._state.tested |= 1 << (byte & 0xF)
 
     def input(self, port: int) -> int:
         if port == 1:

@@ -9,7 +9,7 @@ from vipmaster.cli.options import add_defines, add_display
 from vipmaster.cli.output import check_destination, write_output
 from vipmaster.octo import assemble, format_listing, read_source
 from vipmaster.support.text import printable
-from vipmaster.vip.formats.programs import TWO_PAGE_SUFFIX
+from vipmaster.vip.formats.contents import TWO_PAGE_SUFFIX
 from vipmaster.vip.model import TWO_PAGE
 from vipmaster.vip.rom import Rom
 

@@ -9,7 +9,8 @@ from vipmaster.octo import disassemble
 from vipmaster.octo.limits import MAX_ROM
 from vipmaster.support.files import read_limited
 from vipmaster.vip import read_program
-from vipmaster.vip.formats.programs import BINARY_SUFFIXES, named_for_display
+from vipmaster.vip.formats.contents import BINARY_SUFFIXES
+from vipmaster.vip.formats.programs import named_for_display
 
 _TEXT_SUFFIXES = (".hex", ".ihx", ".txt")
 
@@ -51,4 +52,4 @@ def _read_rom(path: Path, binary: bool) -> bytes:
     rom = read_limited(path, MAX_ROM)
     if not rom:
         raise ValueError(f"{path}: the file is empty")
-    return named_for_display(rom, path)
+    return named_for_display(rom, suffix)

@@ -130,6 +130,11 @@ def warn(*problems: str) -> None:
         print(f"vipmaster: warning: {printable(problem)}", file=sys.stderr)
 
 
+def note(*notes: str) -> None:
+    for text in notes:
+        print(f"vipmaster: note: {printable(text)}", file=sys.stderr)
+
+
 def rules_from(args: argparse.Namespace) -> Rules:
     if _names_a_file(args.game):
         return cartridge_from(args).require_rules()
@@ -172,6 +177,7 @@ def cartridge_from(args: argparse.Namespace) -> Cartridge:
     paths = tuple(map(Path, (args.game, *_more_sources(args))))
     files = ProgramFiles(paths, dict(args.define), not args.no_repeats, args.display)
     cartridge = Cartridge.from_files(files)
+    note(*cartridge.rom.notes)
     if args.tries is not None and args.tries != cartridge.require_rules().tries:
         raise ValueError(f"{cartridge.name} has its own number of tries, which --tries cannot set")
     return cartridge

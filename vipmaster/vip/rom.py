@@ -20,12 +20,15 @@ class Rom(bytes):
     """Bytes that know their `model`, so that a program from any source runs with no more said."""
 
     model: Model
+    notes: tuple[str, ...] = ()  # What the user should be told about how the file was read.
 
     def __new__(cls, data: bytes, model: Model | None = None) -> Self:
         """With no `model`, it is the one that `data` has already, or that its first bytes show."""
         rom = super().__new__(cls, data)
         shown = TWO_PAGE if rom.startswith(_CARRIES_ROUTINE) else ONE_PAGE
         rom.model = model or (data.model if isinstance(data, Rom) else shown)
+        if isinstance(data, Rom):
+            rom.notes = data.notes
         return rom
 
     @classmethod

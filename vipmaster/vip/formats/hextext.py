@@ -31,6 +31,11 @@ class Chunk(NamedTuple):
     address: int
     data: bytes
 
+    @property
+    def end(self) -> int:
+        """The address after the last byte."""
+        return self.address + len(self.data)
+
 
 def significant_lines(text: str) -> list[Line]:
     """The lines that hold more than a marked comment, without it."""

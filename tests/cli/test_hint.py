@@ -80,3 +80,53 @@ def test_bad_input_gets_one_line_with_the_cause(cli, words, cause):
     status, out, err = cli("hint", *words)
     assert (status, out, err.count("\n")) == (1, "", 1)
     assert cause in err
+
+
+@pytest.mark.parametrize(
+    "words",
+    [["R", "R", "G", "G=B"], ["RRGG", "=", "1A0B"], ["R,R,G,G:(1, 0)"], ["4", "R R G G=1-0"]],
+)
+def test_the_answer_is_in_the_users_symbols_with_or_without_a_game(cli, words):
+    assert cli("hint", *words, "--symbols", "RGBYOP").out.startswith("Guess RBYY.\n")
+
+
+def test_past_the_last_try_it_answers_with_a_note(cli):
+    words = "hint", "--tries", 2, "1122=1,0", "1344=0,1"
+    assert cli(*words).out.endswith("Note: the tries are used up: this would be try 3 of 2.\n")
+    _, out, err = cli(*words, "--json")
+    assert json.loads(out)["candidates"] == 44
+    assert "the tries are used up" in err
+    assert "used up" not in cli(*words[:-1]).out
+
+
+def test_ask_plays_a_whole_game_a_line_each(piped):
+    status, out, err = piped(
+        b"\xef\xbb\xbf1,0\r\n\r\nW\r\n1A2B\r\n(1, 1)\r\nBBBB\r\n", "hint", "--ask"
+    )
+    guesses = [f"Guess {guess}." for guess in ("1122", "1344", "3526", "1462", "3632")]
+    assert (status, out.splitlines(), err) == (0, [*guesses, "Solved: the secret is 3632."], "")
+
+
+def asked(piped, lines, *words):
+    status, out, err = piped("\n".join(lines).encode(), "hint", "--ask", "--json", *words)
+    return status, [json.loads(line)["guess"] for line in out.splitlines()], err
+
+
+def test_ask_takes_replies_back_even_those_on_the_command_line(piped):
+    status, guesses, err = asked(piped, ["0,1", "undo", "UNDO", "undo", "quit", "1,0"], "1122=1,0")
+    assert (status, guesses) == (0, ["1344", "3526", "1344", "1122", "1122"])
+    assert "Took back 1344=0,1." in err
+    assert "no reply to take back" in err
+
+
+@pytest.mark.parametrize("mend", [["0,1"], ["undo", "0,1"]])
+def test_ask_names_a_contradiction_and_takes_the_reply_again(piped, mend):
+    status, guesses, err = asked(piped, ["1,0", "1111=2,0", *mend])
+    assert (status, guesses[-2:]) == (0, ["1344", "3526"])
+    assert "1122=1,0 1111=2,0" in err
+
+
+@pytest.mark.parametrize("line", ["12", "3,1", "2B", "112=1,0", "9" * 9999])
+def test_ask_repeats_its_guess_after_a_bad_line_and_fails_if_that_is_the_last(piped, line):
+    status, guesses, err = asked(piped, ["1A0B", line])
+    assert (status, guesses, err.count("\n")) == (1, ["1122", "1344", "1344"], 1)

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from vipmaster.solver.errors import Contradiction, SolverError, StrategyError
+from vipmaster.solver.review import Review, ReviewedTurn
 from vipmaster.solver.rules import Reply, Rules, Turn, score
 from vipmaster.solver.tally import Tally
 
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
 __all__ = [
     "Contradiction",
     "Reply",
+    "Review",
+    "ReviewedTurn",
     "Rules",
     "Solver",
     "SolverError",

@@ -72,6 +72,11 @@ class CodeSpace:
                 yield reply, in_order[start : start + size]
                 start += size
 
+    def sizes(self, guess: str, secrets: Codes) -> dict[Reply, int]:
+        """How many of the secrets give each reply that occurs, a win included."""
+        counts = np.bincount(self.replies_to(guess, secrets)).tolist()
+        return {reply: size for reply, size in zip(self.replies, counts, strict=False) if size}
+
     def _score(self, places: Bits | np.uint64, bags: Bits | np.uint64, secrets: Codes) -> Replies:
         exact = np.bitwise_count(places & self.places[secrets])
         marks = np.bitwise_count(bags & self.bags[secrets])

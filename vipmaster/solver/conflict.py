@@ -23,18 +23,23 @@ def contradiction(space: CodeSpace, turns: Sequence[Turn]) -> Contradiction:
     """The error for turns that leave no candidate."""
     distinct = list(dict.fromkeys(turns))
     conflict = [distinct[at] for at in sorted(_smallest_conflict(_allowed(space, distinct)))]
-    if len(conflict) == 1:
-        [(guess, (exact, misplaced))] = conflict
-        message = (
-            f"the reply {conflict[0]} cannot occur: "
+    return Contradiction(describe_conflict(conflict), conflict)
+
+
+def describe_conflict(turns: Sequence[Turn], secret: str | None = None) -> str:
+    """The message for turns that do not fit this secret, or with None any secret at all."""
+    if secret:
+        return f"the secret {secret} does not give {' '.join(map(str, turns))}"
+    if len(turns) == 1:
+        [(guess, (exact, misplaced))] = turns
+        return (
+            f"the reply {turns[0]} cannot occur: "
             f"no secret gives {exact} exact and {misplaced} misplaced for {guess}"
         )
-    else:
-        message = (
-            f"these replies contradict each other: {' '.join(map(str, conflict))} "
-            "(no secret gives them all, so one is a slip)"
-        )
-    return Contradiction(message, conflict)
+    return (
+        f"these replies contradict each other: {' '.join(map(str, turns))} "
+        "(no secret gives them all, so one is a slip)"
+    )
 
 
 def _allowed(space: CodeSpace, turns: Sequence[Turn]) -> list[int]:

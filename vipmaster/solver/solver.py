@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterable, Iterator
 
 from vipmaster.solver.checks import check_string, items, whole_number, wrong_type
 from vipmaster.solver.codes import Codes, CodeSpace
-from vipmaster.solver.conflict import contradiction
+from vipmaster.solver.conflict import contradiction, describe_conflict
+from vipmaster.solver.errors import Contradiction
 from vipmaster.solver.memo import remembered
-from vipmaster.solver.rules import Reply, Rules, Turn
+from vipmaster.solver.review import Review, ReviewedTurn
+from vipmaster.solver.rules import Reply, Rules, Turn, score
 from vipmaster.solver.strategies import Player, find_strategy
 from vipmaster.solver.tally import Tally
 
@@ -47,20 +49,41 @@ class Solver:
         """The secrets that give these replies, lowest first."""
         return self._space.texts(self._candidates(self._history(turns)))
 
+    def split(self, turns: Iterable[Turn], guess: str) -> dict[Reply, int]:
+        """How many of the candidates give each reply to `guess`, the fewest marks first."""
+        return self._space.sizes(
+            self.rules.check_guess(guess), self._candidates(self._history(turns))
+        )
+
     def explain(self, turns: Iterable[Turn]) -> str:
         """Why `next_guess` is what it is, in a few sentences."""
         history = self._history(turns)
-        guess, candidates = self._guess(history), self._candidates(history)
-        sizes = [len(part) for _, part in self._space.split(guess, candidates)]
-        if not sizes:
+        split = self.split(history, self._guess(history))
+        could_win = Reply(self.rules.rows, 0) in split
+        if could_win and len(split) == 1:
             return "It is the only secret that fits."
         tries_left = self.rules.tries - len(history)
         if tries_left <= 1 and self._strategy.minds_last_try:
             when = "On the last try" if tries_left == 1 else "With the tries used up"
             return f"{when}, only the candidates are weighed. It could be the secret."
-        if sum(sizes) == len(candidates):
-            return f"{self._strategy.account(sizes)} It cannot be the secret itself."
-        return f"{self._strategy.account([*sizes, 1])} It could be the secret."
+        chance = "It could be the secret." if could_win else "It cannot be the secret itself."
+        return f"{self._strategy.account(list(split.values()))} {chance}"
+
+    def review(self, turns: Iterable[Turn], secret: str | None = None) -> Review:
+        """How good each guess was, beside the strategy's. May raise Contradiction.
+
+        The review includes the strategy's own game if the secret is given, or the turns settle it.
+        """
+        history = self._history(turns)
+        candidates = self._candidates(history)
+        if secret is not None:
+            _check_fits(self.rules.check_secret(secret), history)
+        elif not len(candidates):
+            raise contradiction(self._space, history)
+        elif len(candidates) == 1:
+            secret = self._space.text(candidates[0])
+        own_game = () if secret is None else self._game_against(secret)
+        return Review(self._reviewed(history), secret, self._reviewed(own_game))
 
     def tally(self, progress: Callable[[Outcomes], Outcomes] = iter) -> Tally:
         """The result of playing against every secret. A game that outlasts the tries is lost.
@@ -104,6 +127,22 @@ class Solver:
             return self._space.text(candidates[0])
         return self._player.guess(history, candidates)
 
+    def _game_against(self, secret: str) -> History:
+        history: History = ()
+        while len(history) < self.rules.tries and not (history and history[-1].guess == secret):
+            guess = self._guess(history)
+            history += (Turn(guess, score(guess, secret)),)
+        return history
+
+    def _reviewed(self, history: History) -> tuple[ReviewedTurn, ...]:
+        reviewed, candidates, sizes = [], self._space.all, self._space.sizes
+        for played, turn in enumerate(history):
+            advice = self._guess(history[:played])
+            split, advice_split = sizes(turn.guess, candidates), sizes(advice, candidates)
+            reviewed.append(ReviewedTurn.of(history[: played + 1], split, advice, advice_split))
+            candidates = self._space.giving(*turn, candidates)
+        return tuple(reviewed)
+
     def _tries_of_each_game(self) -> Iterator[int | None]:
         positions: list[tuple[History, Codes]] = [((), self._space.all)]
         while positions:
@@ -119,6 +158,11 @@ class Solver:
             if sum(len(part) for _, part in parts) < len(candidates):
                 yield len(history) + 1
             positions += [((*history, Turn(guess, reply)), part) for reply, part in parts]
+
+
+def _check_fits(secret: str, history: History) -> None:
+    if wrong := [turn for turn in history if score(turn.guess, secret) != turn.reply]:
+        raise Contradiction(describe_conflict(wrong, secret), wrong)
 
 
 def _fields(turn: Turn) -> tuple[str, int, int]:

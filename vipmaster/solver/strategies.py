@@ -18,6 +18,7 @@ from vipmaster.solver.onestep import (
     unused_replies,
 )
 from vipmaster.solver.plugins import Plugin, installed_plugins
+from vipmaster.solver.review import expected_size
 from vipmaster.solver.rules import Turn
 from vipmaster.support.phrases import suggestion
 
@@ -41,7 +42,7 @@ class Strategy(NamedTuple):
         return self.reason.format(
             parts=len(sizes),
             worst=max(sizes),
-            average=sum(size * size for size in sizes) / count,
+            average=expected_size(sizes),
             bits=sum(size * math.log2(count / size) for size in sizes) / count,
         )
 

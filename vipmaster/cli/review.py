@@ -1,0 +1,65 @@
+"""`vipmaster review`: how good each guess was, in typed turns or in a saved game."""
+
+import argparse
+import json
+
+from vipmaster.app.coach.review_wording import review_lines
+from vipmaster.cli import options
+from vipmaster.cli.typed_game import add_typed_game, conflicts_in, typed_game_from
+from vipmaster.config.folders import saved_game_file
+from vipmaster.config.texts import Texts
+from vipmaster.game import saves
+from vipmaster.game.duel import Side
+from vipmaster.game.match import Match
+from vipmaster.game.played import played_games
+from vipmaster.solver import Review, Solver
+from vipmaster.solver.notation import Symbols
+
+Reviews = dict[Side | None, Review]  # By who guessed, in a duel. The player's is first.
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_typed_game(parser)
+    parser.add_argument("--load", metavar="FILE", help="review a saved game or duel")
+    parser.add_argument("--secret", metavar="CODE", help="the secret, if the turns leave it open")
+
+
+def run(args: argparse.Namespace) -> int:
+    reviews = _of_typed_turns(args) if args.load is None else _of_saved_game(args)
+    if args.json:
+        rounds = {side: review.to_dict() for side, review in reviews.items() if side}
+        print(json.dumps(next(iter(reviews.values())).to_dict() | rounds))
+        return 0
+    texts = Texts(options.settings_from(args).texts)
+    options.warn(*texts.problems)
+    print("\n\n".join(_section(texts, side, review) for side, review in reviews.items()))
+    return 0
+
+
+def _section(texts: Texts, side: Side | None, review: Review) -> str:
+    heading = [texts(f"review.round_{side}")] if side else []
+    return "\n".join([*heading, *review_lines(texts, review)])
+
+
+def _of_typed_turns(args: argparse.Namespace) -> Reviews:
+    solver, symbols, turns = typed_game_from(args)
+    if not turns and not args.json:
+        args.usage_error("give the turns to review, such as 1122=1,0, or --load FILE")
+    secret = None if args.secret is None else symbols.read(args.secret, "secret")
+    with conflicts_in(symbols, secret):
+        return {None: symbols.write_review(solver.review(turns, secret))}
+
+
+def _of_saved_game(args: argparse.Namespace) -> Reviews:
+    if args.game or args.secret or args.tries is not None or args.no_repeats:
+        args.usage_error("a saved game brings its own rules, turns and secret")
+    match = saves.load(path := saved_game_file(args.load))
+    if not isinstance(match, Match):
+        raise ValueError(f"{path}: the saved program is no Mastermind, so it has no guesses")
+    solver = Solver(match.game.rules, args.strategy or match.strategy)
+    symbols = Symbols(solver.rules, args.symbols)
+    games = played_games(match)
+    return {
+        game.side: symbols.write_review(solver.review(game.turns, game.secret))
+        for game in [game for game in games if game.turns] or games[:1]
+    }

@@ -1,0 +1,111 @@
+"""A game typed on the command line, as `hint` and `review` take it."""
+
+import argparse
+import json
+import os
+import re
+import textwrap
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from vipmaster.cli import options
+from vipmaster.solver import Contradiction, Solver, Turn
+from vipmaster.solver.conflict import describe_conflict
+from vipmaster.solver.notation import SIGN, Symbols, read_turns
+
+FEW_CANDIDATES = 24  # Up to here they are listed.
+
+
+class TypedGame(NamedTuple):
+    """The turns, in the game's own digits, and what `hint` says about them in the user's."""
+
+    solver: Solver
+    symbols: Symbols
+    turns: list[Turn]
+
+    @property
+    def solved(self) -> bool:
+        return any(turn.reply.exact == self.solver.rules.rows for turn in self.turns)
+
+    def next_guess(self) -> str:
+        with conflicts_in(self.symbols):
+            return self.solver.next_guess(self.turns)
+
+    def headline(self, as_json: bool) -> str:
+        """One line: the next guess, or the secret if it has been found."""
+        guess = self.symbols.write(self.next_guess())
+        if as_json:
+            return json.dumps({"guess": guess, "candidates": self.solver.count(self.turns)})
+        return f"Solved: the secret is {guess}." if self.solved else f"Guess {guess}."
+
+    def reasons(self) -> str:
+        """A paragraph on the candidates that are left, and one on why the guess was chosen."""
+        solver, symbols, turns = self
+        count = solver.count(turns)
+        left = "1 candidate is left" if count == 1 else f"{count:,} candidates are left"
+        if count <= FEW_CANDIDATES:
+            left += f": {' '.join(map(symbols.write, solver.candidates(turns)))}"
+        else:
+            left += "."
+        wrapper = textwrap.TextWrapper(79, break_long_words=False, break_on_hyphens=False)
+        return "\n".join(map(wrapper.fill, (left, solver.explain(turns))))
+
+    def note_on_tries(self) -> str:
+        """A warning if the next guess would come after the last try, and otherwise nothing."""
+        tries, played = self.solver.rules.tries, len(self.turns)
+        if played < tries or self.solved:
+            return ""
+        return f"the tries are used up: this would be try {played + 1} of {tries}"
+
+
+def add_typed_game(parser: argparse.ArgumentParser) -> None:
+    options.add_game(parser)
+    parser.add_argument(
+        "turns",
+        metavar="GUESS=EXACT,MISPLACED",
+        nargs="*",
+        default=[],
+        help="the game so far: 1122=1,2 or 1122=1-2 or 1122=1b2w or 1122=1A2B or 1122=BWW",
+    )
+    parser.add_argument(
+        "--symbols",
+        metavar="LIST",
+        help="what you call the digits, in order: RGBYOP, or 012345, or red,green,blue,...",
+    )
+    options.add_strategy(parser)
+    options.add_json(parser)
+
+
+def typed_game_from(args: argparse.Namespace) -> TypedGame:
+    if args.game and _starts_a_turn(args.game, args.turns):
+        args.game, args.turns = None, [args.game, *args.turns]
+    solver = Solver(options.rules_from(args), options.strategy_from(args))
+    symbols = Symbols(solver.rules, args.symbols)
+    return TypedGame(solver, symbols, read_turns(args.turns, symbols))
+
+
+@contextmanager
+def conflicts_in(symbols: Symbols, secret: str | None = None) -> Iterator[None]:
+    """Reword a Contradiction, so that it names the turns in the user's own symbols."""
+    try:
+        yield
+    except Contradiction as error:
+        message = describe_conflict(
+            symbols.write_turns(error.turns), secret and symbols.write(secret)
+        )
+        raise Contradiction(message, error.turns) from None
+
+
+def _starts_a_turn(word: str, rest: list[str]) -> bool:
+    """Whether the first word is a turn and not GAME, which is optional and may be a path."""
+    if os.path.lexists(word) or re.fullmatch(r"[45]|[0-9]+[xX\N{MULTIPLICATION SIGN}][0-9]+", word):
+        return False
+    guess, *replies = SIGN.split(word)
+    if re.search(r"[./\\]", guess):
+        return False
+    if replies:
+        return not replies[0].startswith(("/", "\\"))  # Those follow a drive's letter.
+    # A guess typed with spaces goes on in the next word, and its sign comes later.
+    signs = [SIGN.search(later) for later in rest]
+    return any(signs) and (signs[0] is None or signs[0].start() == 0)

@@ -1,0 +1,90 @@
+"""What a review says about a game: how good each guess was, and how kind each reply."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Literal, Self
+
+from vipmaster.solver.rules import Reply, Turn, score
+
+Luck = Literal["lucky", "usual", "unlucky"]
+Split = Mapping[Reply, int]  # How many of the candidates give each reply to a guess.
+
+# A reply is luck when it leaves this share of what was expected, or its inverse.
+LUCKY_SHARE = 3 / 4
+
+
+def expected_size(sizes: Collection[int]) -> float:
+    """How many candidates a guess leaves on average, if it makes parts of these sizes."""
+    return sum(size * size for size in sizes) / sum(sizes)
+
+
+@dataclass(frozen=True)
+class ReviewedTurn:
+    """One try of a game, beside the strategy's own guess in the same position."""
+
+    guess: str
+    exact: int
+    misplaced: int
+    before: int  # The candidates before the reply,
+    candidates: int  # and after it.
+    possible: bool  # Whether the guess could have been the secret.
+    ruled_out_by: int | None  # The first try, counted from 1, whose reply showed that it could not.
+    worst: int
+    expected: float
+    advice: str
+    advice_worst: int
+    advice_expected: float
+    luck: Luck
+    won: bool
+
+    @classmethod
+    def of(cls, turns: Sequence[Turn], split: Split, advice: str, advice_split: Split) -> Self:
+        """The review of the last of these turns."""
+        *earlier, (guess, reply) = turns
+        won = reply.exact == len(guess)
+        against = (n for n, turn in enumerate(earlier, 1) if score(turn.guess, guess) != turn.reply)
+        return cls(
+            guess,
+            *reply,
+            before=sum(split.values()),
+            candidates=split[reply],
+            possible=Reply(len(guess), 0) in split,
+            ruled_out_by=next(against, None),
+            worst=max(split.values()),
+            expected=expected_size(split.values()),
+            advice=advice,
+            advice_worst=max(advice_split.values()),
+            advice_expected=expected_size(advice_split.values()),
+            luck=_luck(split, reply, won),
+            won=won,
+        )
+
+    def to_dict(self) -> dict[str, object]:
+        """The figures, ready for JSON, with the averages to one decimal place."""
+        averages = {name: round(getattr(self, name), 1) for name in ("expected", "advice_expected")}
+        return asdict(self) | averages
+
+
+@dataclass(frozen=True)
+class Review:
+    """A game's tries, and the strategy's own game against the same secret if that is known."""
+
+    turns: tuple[ReviewedTurn, ...]
+    secret: str | None
+    solver_turns: tuple[ReviewedTurn, ...]
+
+    def to_dict(self) -> dict[str, object]:
+        """The review as `vipmaster review --json` prints it."""
+        return {
+            "turns": [turn.to_dict() for turn in self.turns],
+            "secret": self.secret,
+            "solver_turns": [turn.to_dict() for turn in self.solver_turns],
+        }
+
+
+def _luck(split: Split, reply: Reply, won: bool) -> Luck:
+    """How the reply compares with what was expected. A win is luck unless it was certain."""
+    left, expected = split[reply], expected_size(split.values())
+    if (won and len(split) > 1) or left <= expected * LUCKY_SHARE:
+        return "lucky"
+    return "unlucky" if left * LUCKY_SHARE >= expected else "usual"

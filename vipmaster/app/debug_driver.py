@@ -75,14 +75,17 @@ class DebugDriver:
             self.execute(line)
             self._stepping = not self.paused and line != "continue"
 
-    def execute(self, line: str) -> None:
+    def execute(self, line: str) -> bool:
+        """Carry out a command, and return whether it was accepted."""
         self.say(f"> {line}")
         try:
             self.say(self.debugger.execute(line))
         except CommandError as error:
             self.say(str(error))
+            return False
         if not self.paused:
             self.run_frame()
+        return True
 
     def say(self, text: str) -> None:
         self.transcript.extend(printable(text).expandtabs().splitlines())

@@ -30,6 +30,10 @@ def attach(playable: Playable, adviser: Adviser | None = None, real_time: bool =
         hands=_MatchInput(match, adviser) if match else InputSource(program.keypad),
         real_time=real_time,
     )
+    # The bundled source's monitors are for the window. Printed at each stop, they would give the
+    # secret away, and change what scripts read.
+    files = program.cartridge.files
+    debugger.prints_monitors = bool(files and str(files.paths[-1]) in debugger.symbols.files)
     summary = "hand the keypad to the solver"
     debugger.commands.add("Changing", Command("solve", "[on|off]", "", _solve(match), summary))
     return debugger

@@ -46,6 +46,7 @@ class Core:
         self.real_time = real_time
         self.points = Points()
         self.displays: list[Expression] = []  # Shown at every stop.
+        self.prints_monitors = True  # Whether the source's `:monitor`s are printed with them.
         self.stop: Stop | None = None  # Why the machine last came to rest.
         self.departures: deque[int] = deque(maxlen=_MOST_UNDOS)  # Where each motion began.
         self.registers_before = self._registers()  # As the last motion found them.

@@ -51,7 +51,8 @@ def _shares_its_line(core: Core) -> bool:
 
 
 def monitors(core: Core) -> str:
-    return "\n".join(f"  {name} = {value}" for name, value in views.monitors(core))
+    shown = views.monitors(core) if core.prints_monitors else views.displays(core)
+    return "\n".join(f"  {name} = {value}" for name, value in shown)
 
 
 def registers(core: Core) -> str:

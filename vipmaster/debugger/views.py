@@ -132,8 +132,12 @@ def line_cost(core: Core, line: Line) -> Cost | None:
 
 def monitors(core: Core) -> list[tuple[str, str]]:
     """The name and value of each `:monitor` in the source, and then of each `display`."""
-    shown = [(printable(m.name), _monitor(core, m)) for m in core.symbols.map.monitors]
-    return shown + [(each.text, value_text(core, each)) for each in core.displays]
+    shown = [(printable(m.name), monitor_text(core, m)) for m in core.symbols.map.monitors]
+    return shown + displays(core)
+
+
+def displays(core: Core) -> list[tuple[str, str]]:
+    return [(each.text, value_text(core, each)) for each in core.displays]
 
 
 def value_text(core: Core, expression: Expression) -> str:
@@ -143,7 +147,7 @@ def value_text(core: Core, expression: Expression) -> str:
         return f"({error})"
 
 
-def _monitor(core: Core, monitor: Monitor) -> str:
+def monitor_text(core: Core, monitor: Monitor) -> str:
     v0 = core.machine.model.v0
     address = monitor.base + (v0 if monitor.is_register else 0)
 

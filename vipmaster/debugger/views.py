@@ -102,16 +102,19 @@ def disassembly(core: Core, start: int, count: int, is_1802: bool) -> list[Disas
 
 def is_machine_code(core: Core, address: int) -> bool:
     """Whether an address is in an 1802 routine: one that is running, or that some 0NNN calls."""
+    return address in machine_code(core)
+
+
+def machine_code(core: Core) -> set[int]:
+    """Where each instruction starts in the running 1802 routine, and those that 0NNN calls."""
     machine, source_map = core.machine, core.symbols.map
-    if machine.phase is Phase.ROUTINE and address == here(machine):
-        return True
-    if source_map.is_code(address):
-        return False
     calls = (span.address for span in source_map.spans() if span.is_code)
     opcodes = {int.from_bytes(machine.read(call & 0xFFFF, 2)) for call in calls}
     memory, claimed = bytes(machine.memory), bytearray(RAM_SIZE + 2)
     entries = (opcode for opcode in opcodes if machine.model.program_start <= opcode < RAM_SIZE)
-    return any(address in trace_routine(memory, entry, claimed).instructions for entry in entries)
+    traced = (trace_routine(memory, entry, claimed).instructions for entry in entries)
+    starts = {start for routine in traced for start in routine if not source_map.is_code(start)}
+    return starts | {here(machine)} if machine.phase is Phase.ROUTINE else starts
 
 
 def line_cost(core: Core, line: Line) -> Cost | None:

@@ -69,11 +69,13 @@ def new_session(settings_from):
     """Starts a session, by default at a four-digit game whose secret is 3632."""
     sessions = []
 
-    def new_session(table=None, settings="", in_background=False):
+    def new_session(table=None, settings="", in_background=False, writer=None):
         match = table or match_with("3632")
-        sessions.append(Session(match, settings_from(settings), Texts(), in_background))
+        sessions.append(
+            Session(match, settings_from(settings), Texts(), in_background, writer=writer)
+        )
         return sessions[-1]
 
     yield new_session
     for session in sessions:
-        session.live.close()
+        session.close()

@@ -4,11 +4,7 @@ import pytest
 
 from tests.game.playing import FIVE, FOUR, cartridge_for, guesses_of, match_with
 from vipmaster.app import wording
-from vipmaster.app.last_game import keeping_last_game
 from vipmaster.app.logs import logging_to
-from vipmaster.config.folders import last_game_file
-from vipmaster.game import saves
-from vipmaster.game.cartridge import Cartridge
 from vipmaster.game.duel import Terms
 from vipmaster.solver import Rules, Solver, StrategyError
 
@@ -88,7 +84,7 @@ def test_the_vip_runs_on_while_a_hint_is_thought_of(new_session, monkeypatch):
     wait(session, 1)
     waiting = wording.status(session), session.live.program.machine.frame - start > 50
     done.set()
-    session.live.close()
+    session.close()
     wait(session, 0.1)
     assert waiting == ("Try 1 of 10 · finding a hint", True)
     assert session.live.playable.pegs.slots == list("1234")
@@ -135,18 +131,6 @@ def test_autoplay_runs_a_whole_duel_with_no_input(new_session):
     assert yours.secret != solvers.secret
 
 
-def test_an_unfinished_game_is_offered_at_the_next_start_until_it_is_finished(new_session):
-    with keeping_last_game(new_session(match_with("6543", "1122 34"))):
-        pass
-    with keeping_last_game(new_session()):
-        pass
-    with keeping_last_game(session := new_session()):
-        session.resume()
-        assert (guesses_of(session.live.game), session.live.game.board.typed) == (["1122"], "34")
-        play(session, "F6543")
-    assert not last_game_file().exists()
-
-
 @pytest.mark.parametrize(("level", "counts"), [("info", False), ("debug", True)])
 def test_the_log_has_each_game_and_at_debug_the_candidates(
     new_session, private_home, level, counts
@@ -159,16 +143,59 @@ def test_the_log_has_each_game_and_at_debug_the_candidates(
     assert ("DEBUG 256 candidates after 1122=1,0" in log) == counts
 
 
-def test_a_game_left_for_another_program_is_the_one_kept(new_session):
-    with keeping_last_game(session := new_session(match_with("6543", "1122"))):
-        session.deal(Cartridge("loop.ch8", b"\x12\x00"))
-        session.live.tap(1)
-    assert guesses_of(saves.load(last_game_file()).game) == ["1122"]
-
-
 def test_switching_twice_comes_back_to_the_same_rules(new_session):
     rules = Rules(4, 8, tries=6)
     session = new_session(match_with("0000", rules=rules))
     session.switch_game()
     session.switch_game()
     assert session.live.game.rules == rules
+
+
+def test_switching_twice_comes_back_to_the_same_game_and_its_breakpoints(new_session):
+    session = new_session()
+    play(session, "11223344")
+    session.toggle_debugger()
+    session.live.debug_driver.execute("break score-guess")
+    session.toggle_debugger()
+    session.switch_game()
+    play(session, "0")
+    session.switch_game()
+    session.resume()
+    play(session, "5566")
+    assert guesses_of(session.live.game) == ["1122", "3344"]
+    assert (session.debugger_open, session.live.driver.paused) == (True, True)
+
+
+def test_a_person_gets_lindleys_screen_and_can_choose_the_small_one(new_session):
+    session = new_session()
+    session.switch_game()
+    assert session.live.program.machine.model.display == "64x64"
+    assert wording.title(session) == "Mastermind · 5 digits from 0 to 7"
+    session.switch_layout()
+    assert session.live.program.machine.model.display == "64x32"
+    assert wording.title(session).endswith("small digits")
+    session = new_session(settings="game.display = '64X32'")
+    session.switch_game()
+    assert session.live.program.machine.model.display == "64x32"
+
+
+def test_a_duels_rules_and_strategy_end_with_it(new_session):
+    session = new_session()
+    session.start_duel(cartridge_for(Rules(4, 7, tries=3)), "entropy", Terms())
+    assert wording.title(session).startswith("Mastermind · 4 digits from 1 to 7 · 3 tries")
+    session.new_game()
+    assert (session.live.game.rules, session.live.match.strategy) == (FOUR, "knuth")
+
+
+def test_the_log_and_the_summary_give_the_whole_duel(new_session, private_home):
+    session = new_session(settings=f"{INSTANT}\n[logging]\nfile = 'games.log'")
+    with logging_to(session.settings.logging):
+        session.start_duel(cartridge_for(FOUR), "knuth", Terms(same_code=True, secret="1344"))
+        wait(session, 61)
+        play(session, "1344")
+        session.live.dismiss_summary()
+        wait(session, 1)
+    last = (private_home / "games.log").read_text().splitlines()[-1]
+    assert "INFO duel, winner: the player" in last
+    assert "the solver won in 2 tries, efficiency 80%, scores 1.00 4.00" in last
+    assert wording.statistics(session.texts, session.live.match.duel, 10)[-1][-1] == "1:02"

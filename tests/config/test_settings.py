@@ -76,3 +76,9 @@ def test_a_file_that_cannot_be_read_gives_the_defaults(settings_from, text, prob
     settings = settings_from(text)
     assert [problem in each for each in settings.problems] == [True]
     assert comparable(settings) == comparable(settings_from(""))
+
+
+def test_a_key_that_an_old_file_has_taken_stays_with_its_action(settings_from):
+    settings = settings_from("[keys]\nclear = 'backspace'\nhint = 'f11'")
+    actions = [settings.keys.action(key) for key in ("backspace", "f11", "alt+enter")]
+    assert (actions, settings.problems) == (["clear", "hint", "full_screen"], ())

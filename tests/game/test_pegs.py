@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -43,7 +44,7 @@ def test_clear_empties_the_row_and_the_column():
 MOVES = st.one_of(
     st.tuples(st.just("place"), st.integers(0, 3), st.sampled_from([None, "1", "2"])),
     st.tuples(st.just("press"), st.sampled_from([1, 2, 4, 9, 0xF])),
-    st.sampled_from([("confirm",), ("clear",)]),
+    st.sampled_from([("confirm",), ("clear",), ("take_back",)]),
     st.tuples(st.just("wait"), st.integers(1, 25)),
 )
 
@@ -61,3 +62,14 @@ def test_the_board_shows_at_once_what_the_vip_comes_to_show(moves):
     rows = [*guesses_of(game), *game.pending().unscored]
     game.run_until_idle()
     assert (guesses_of(game), match.pegs.slots) == (rows, slots)
+
+
+@pytest.mark.parametrize("settled", [True, False])
+def test_one_peg_or_digit_is_taken_back_at_a_time(settled):
+    match = match_with("3632", "123" * settled)
+    match.game.type([1, 2, 3] * (not settled))
+    match.pegs.place(3, "4")
+    match.pegs.take_back()
+    assert match.pegs.slots == ["1", "2", "3", None]
+    match.pegs.take_back()
+    assert (typed(match.game, "").board.typed, match.pegs.slots) == ("12", ["1", "2", None, None])

@@ -23,6 +23,7 @@ KEYS = [
     *"1234" * 6 + "0567fnthhgkulmpsé?",
     *sorted(NAMED_KEYS),
     *("enter", "escape", "space", "f12") * 4,
+    *(",", ".", "ctrl+n", "ctrl+k", "ctrl+l", "ctrl+v", "alt+enter"),
     *("ctrl+s", "ctrl+o", "shift+f5", "shift+f7", "shift+f8", "shift+f9"),
 ]
 COMMANDS = ["b draw-bar", "watch exact", "set pc = 0x201", "set x = 9", "solve", "rc", "keys 12"]

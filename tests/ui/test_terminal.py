@@ -5,9 +5,13 @@ from prompt_toolkit.output import DummyOutput
 
 from tests.game.playing import FIVE, guesses_of
 from vipmaster.app.start_options import StartOptions
+from vipmaster.game.cartridge import Cartridge
 from vipmaster.game.duel import Terms
+from vipmaster.game.program import Program
 from vipmaster.ui.terminal.drawing import ASCII_BLOCKS, HALF_BLOCKS, half_block_lines
 from vipmaster.ui.terminal.player import Player
+from vipmaster.vip.model import TWO_PAGE
+from vipmaster.vip.rom import Rom
 
 
 class Terminal(DummyOutput):
@@ -38,7 +42,7 @@ def test_two_pixels_make_a_character():
 
 def test_keys_reach_the_game_and_end_of_input_leaves(new_session, keyboard):
     session = new_session()
-    keyboard.send_text("\t01\x7f23\x04")
+    keyboard.send_text("\t01f234\x7f\x04")
     Player(session, StartOptions(), Terminal(), HALF_BLOCKS, keyboard).run()
     session.live.run_until_idle()
     assert (session.live.game.rules, session.live.game.board.typed) == (FIVE, "23")
@@ -86,3 +90,30 @@ def test_the_smallest_terminal_still_shows_notices_and_all_of_the_help(new_sessi
     assert shown_after(player, ["space", "1"]).splitlines()[16] == "The solver has the keypad."
     pages = [shown_after(player, [key]).splitlines() for key in "?x"]
     assert (len(pages[0]), pages[1][-1].split()) == (17, ["Ctrl+Q", "Quit"])
+
+
+@pytest.mark.parametrize(("rows", "display"), [(24, "64x32"), (33, "64x64")])
+def test_a_short_terminal_gets_the_small_layout_and_is_told_why(
+    new_session, keyboard, rows, display
+):
+    terminal = Terminal()
+    terminal.size = Size(rows=rows, columns=80)
+    player = Player(session := new_session(), StartOptions(), terminal, HALF_BLOCKS, keyboard)
+    page = shown_after(player, ["tab"], 1)
+    assert session.live.program.machine.model.display == display
+    assert ("needs a terminal of 33 lines" in page) == (display == "64x32")
+
+
+def test_a_tall_program_fits_a_short_terminal_and_is_offered_no_solver(new_session, keyboard):
+    program = Program(Cartridge("a.c8tp", Rom(bytes.fromhex("F029 D005 1264"), TWO_PAGE)), 0)
+    page = shown_after(
+        Player(new_session(program), StartOptions(), Terminal(), HALF_BLOCKS, keyboard), "", 1
+    )
+    assert page.splitlines()[1].startswith("⣿⠉⠉⣿")
+    assert not any(word in page for word in ("Solver", "Hint", "Pace"))
+
+
+def test_a_new_game_is_chosen_in_the_terminal_too(new_session, keyboard):
+    player = Player(new_session(), StartOptions(), Terminal(), HALF_BLOCKS, keyboard)
+    assert "9 tries" in shown_after(player, ["ctrl+n", "down", "down", "left", "enter"])
+    assert "▀  ▀ right digit, right place" in shown_after(player, [])

@@ -74,7 +74,7 @@ def test_the_display_is_crisp_at_any_size(screen, new_session, size):
 def test_the_controls_work_by_key_and_by_button(user):
     user.press("tab")
     user.click("Solver", "Pace: steady", "Pace: brisk")
-    user.session.live.close()
+    user.session.close()
     user.wait(1)
     assert (user.session.live.game.rules, user.sees("The solver cracked")) == (FIVE, True)
     user.press("n", "p")

@@ -6,7 +6,12 @@ from vipmaster.app.start_options import StartOptions
 from vipmaster.ui.window.window import Window
 
 _SDL_NAMES = {"enter": "return", "pageup": "page up", "pagedown": "page down"}
-_MODIFIERS = {"ctrl": pygame.KMOD_LCTRL, "shift": pygame.KMOD_LSHIFT, "": 0}
+_MODIFIERS = {
+    "ctrl": pygame.KMOD_LCTRL,
+    "shift": pygame.KMOD_LSHIFT,
+    "alt": pygame.KMOD_LALT,
+    "": 0,
+}
 
 
 class User:
@@ -36,6 +41,8 @@ class User:
         scancode = getattr(pygame, f"KSCAN_{(place or name).upper()}", 1000 + code)
         typed = name if len(name) == 1 else ""
         self.event(kind, key=code, scancode=scancode, mod=_MODIFIERS[modifier], unicode=typed)
+        if kind == pygame.KEYDOWN and not modifier and (typed or name == "space"):
+            self.event(pygame.TEXTINPUT, text=typed or " ")
 
     def press(self, *names, place=None):
         for name in names:

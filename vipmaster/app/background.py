@@ -11,6 +11,15 @@ from vipmaster.game.board import Turns
 Answer = TypeVar("Answer")
 Question = Callable[[Turns], Answer]
 
+_THREAD_NAME = "solver"
+
+
+def wait_for_calls(seconds: float = 10) -> None:
+    """Give each call that is under way this long to finish."""
+    for thread in threading.enumerate():
+        if thread.name == _THREAD_NAME:
+            thread.join(seconds)
+
 
 class BackgroundCall(Generic[Answer]):
     """Works on one question at a time. Ask again each frame, until the answer comes."""
@@ -19,7 +28,6 @@ class BackgroundCall(Generic[Answer]):
         self._in_background = in_background
         self._asked: tuple[Question[Answer], Turns] | None = None
         self._answer: Future[Answer] = Future()
-        self._thread: threading.Thread | None = None
         self._seconds = 0.0
 
     @property
@@ -34,20 +42,19 @@ class BackgroundCall(Generic[Answer]):
             self._asked, self._answer, self._seconds = (question, turns), Future(), 0.0
             if self._in_background:
                 # A daemon, so that Ctrl-C never has to wait for a search.
-                self._thread = threading.Thread(target=self._call, args=self._asked, daemon=True)
-                self._thread.start()
+                threading.Thread(None, self._call, _THREAD_NAME, self._asked, daemon=True).start()
             else:
                 self._call(question, turns)
-        return self._answer.result() if self._answer.done() else None
+        if not self._answer.done():
+            return None
+        if self._answer.exception():
+            self._asked = None  # The caller may put the cause right, and ask again.
+        return self._answer.result()
 
     def take_seconds(self) -> float:
         """What the last answer cost, the first time this is called for it."""
         seconds, self._seconds = self._seconds, 0.0
         return seconds
-
-    def wait(self, seconds: float) -> None:
-        if self._thread:
-            self._thread.join(seconds)
 
     def _call(self, question: Question[Answer], turns: Turns) -> None:
         start = time.perf_counter()

@@ -4,6 +4,7 @@ from vipmaster.app.background import BackgroundCall
 from vipmaster.app.logs import log_candidates
 from vipmaster.game.board import Turns
 from vipmaster.game.match import Match
+from vipmaster.game.record import count_candidates
 
 
 class CandidateCount:
@@ -17,10 +18,11 @@ class CandidateCount:
         solver, turns = self._match.solver, self._match.game.board.turns
         if turns == self._counted:
             return
-        # Only a debugger, by rewriting the game, puts other digits on the screen.
-        is_legal = all(set(turn.guess) <= set(solver.rules.symbols) for turn in turns)
-        self.count = self.call.ask(solver.count, turns) if is_legal else 0
+        self.count = self.call.ask(self._count, turns)
         if self.count is not None:
             if self.count:
                 log_candidates(solver, turns, already=len(self._counted or ()))
             self._counted = turns
+
+    def _count(self, turns: Turns) -> int:
+        return count_candidates(self._match.solver, turns)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from vipmaster.app.notices import Notices
 from vipmaster.app.preferences import Preferences
+from vipmaster.app.remembered import Remembered
 from vipmaster.config.settings import Settings
 from vipmaster.config.texts import Texts
 
@@ -15,5 +16,6 @@ class Context:
     settings: Settings
     texts: Texts
     preferences: Preferences
+    remembered: Remembered
     in_background: bool
     notices: Notices = field(default_factory=Notices)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Protocol
 
+from vipmaster.debugger.execution.timeline import Timeline
 from vipmaster.support.text import explain
 from vipmaster.vip import Fault
 
@@ -25,6 +26,9 @@ class Driver(Protocol):
 
     def run_frame(self) -> None: ...
 
+    def seek(self, cycle: int) -> None:
+        """Go to an earlier moment, or as near to it as history reaches."""
+
     def use_spare_time(self) -> None:
         """Do a little background work. Called often while paused."""
 
@@ -33,14 +37,16 @@ class Driver(Protocol):
 
 
 class PlainDriver:
-    """Runs the program with no debugger."""
+    """Runs the program with no debugger. With a `timeline` it keeps history, and can be rewound."""
 
-    in_past = False
-
-    def __init__(self, run_frame: Callable[[], None]) -> None:
-        self._run_frame = run_frame
+    def __init__(self, run_frame: Callable[[], None], timeline: Timeline | None = None) -> None:
+        self._run_frame, self._timeline = run_frame, timeline
         self.paused = False
         self.fault = ""
+
+    @property
+    def in_past(self) -> bool:
+        return self._timeline is not None and self._timeline.history.in_past
 
     def pause(self) -> None:
         self.paused = True
@@ -49,13 +55,21 @@ class PlainDriver:
         self.paused = False
 
     def run_frame(self) -> None:
+        self.leave_past()
         try:
             self._run_frame()
         except Fault as fault:
             self.fault = explain(fault)
 
+    def seek(self, cycle: int) -> None:
+        if self._timeline:
+            self._timeline.seek(cycle)
+            self.fault = ""
+
     def use_spare_time(self) -> None:
         """There is nothing to do."""
 
     def leave_past(self) -> None:
-        """It is never there."""
+        if self._timeline:
+            self._timeline.branch()
+            self._timeline.sync()

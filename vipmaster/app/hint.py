@@ -49,7 +49,7 @@ class Hint:
 
     def _ask_solver(self) -> None:
         match = self._match
-        guess = self.call.ask(match.solver.next_guess, match.game.board.turns)
+        guess = self.call.ask(match.next_guess, match.game.board.turns)
         if guess is not None:
             match.pegs.clear()
             match.effort.hints += 1

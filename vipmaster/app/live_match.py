@@ -1,5 +1,7 @@
 """Runs a Mastermind against the wall clock: the solver's turn, hints, and a duel's summaries."""
 
+from collections.abc import Hashable
+
 from vipmaster.app.candidate_count import CandidateCount
 from vipmaster.app.context import Context
 from vipmaster.app.debugging import attach
@@ -29,6 +31,7 @@ class LiveMatch(LiveProgram):
         self._summary_dismissed = False
         self._seconds_over = 0.0
         self._logged = match.game.board.over
+        self._row_seen = self._row
         try:
             _ = match.solver  # A saved game may name a plugin that is no longer installed.
         except StrategyError as error:
@@ -59,9 +62,20 @@ class LiveMatch(LiveProgram):
         return bool(self.match.duel and self.match.duel.over and self._summary_dismissed)
 
     @property
+    def progress(self) -> Hashable:
+        duel = self.match.duel
+        return self._row, self.game.board.over, duel and (duel.stage, len(duel.rounds))
+
+    @property
     def needs_pegs(self) -> bool:
         """Whether something is going on that only the peg board can show."""
         return self.match.stage == "secret" or self.hint.active
+
+    def note_players_moves(self) -> None:
+        """A dead key changes no row, and the solver's moves are not the player's."""
+        if not self.driver.in_past and (row := self._row) != self._row_seen:
+            self._row_seen = row
+            self.touched |= not self.match.solver_on
 
     def press(self, key: int) -> None:
         self.row.type_key(key)
@@ -71,10 +85,12 @@ class LiveMatch(LiveProgram):
 
     def hand_over(self, to_solver: bool) -> None:
         self.driver.leave_past()
+        self.note_players_moves()
         self.match.hand_over(to_solver)
 
     def confirm(self) -> None:
         """Play the full row. If it is the solver's secret, that starts the solver's round."""
+        self.note_players_moves()
         self.match.confirm()
         self._reset_for_round()
 
@@ -99,9 +115,12 @@ class LiveMatch(LiveProgram):
         self.match.run_until_idle(self.solver_turn.guess)
         self._after_running(0.0)
 
-    def close(self) -> None:
-        for worker in (self.solver_turn, self.candidates, self.hint):
-            worker.call.wait(10)
+    @property
+    def _row(self) -> Hashable:
+        return self.match.guesses, tuple(self.match.pegs.slots)
+
+    def _plain_driver(self) -> PlainDriver:
+        return PlainDriver(self._run_frame)  # Rewinding would give the secret away.
 
     def _run_frame(self) -> None:
         self.match.run_frame(self.solver_turn.paced_guess)
@@ -114,7 +133,7 @@ class LiveMatch(LiveProgram):
         if self.program is self.match.program:
             return
         earlier = self.debug_driver
-        self.program, self.driver = self.match.program, PlainDriver(self._run_frame)
+        self.program, self.driver = self.match.program, self._plain_driver()
         self._summary_dismissed, self._seconds_over, self._logged = False, 0.0, False
         self.context.notices.clear()
         if earlier:

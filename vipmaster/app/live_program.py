@@ -1,15 +1,25 @@
 """Runs one program against the wall clock."""
 
+from collections.abc import Hashable
+
 from vipmaster.app.context import Context
 from vipmaster.app.debug_driver import DebugDriver
 from vipmaster.app.debugging import attach
 from vipmaster.app.drivers import Driver, PlainDriver
 from vipmaster.app.pace import FrameClock
+from vipmaster.app.phosphor import Levels, Phosphor, levels_of
+from vipmaster.app.program_controls import ProgramControls
+from vipmaster.app.remembered import program_section
 from vipmaster.debugger import Debugger
+from vipmaster.debugger.execution.input_source import InputSource
+from vipmaster.debugger.execution.timeline import Timeline
 from vipmaster.game.match import Playable
 from vipmaster.game.program import Program
 from vipmaster.vip import FRAME_RATE
 from vipmaster.vip.input.keypad_driver import run_until
+
+FAST_FORWARD = 4  # times a VIP's speed
+REWIND = 3  # the same; any less could end inside the sprite that was just drawn, and get nowhere
 
 
 class LiveProgram:
@@ -18,8 +28,17 @@ class LiveProgram:
     def __init__(self, program: Program, context: Context) -> None:
         self.program = program
         self.context = context
-        self.driver: Driver = PlainDriver(self._run_frame)
+        self.driver: Driver = self._plain_driver()
+        self.controls = ProgramControls(program.machine, context.remembered)
+        self.touched = False  # Whether the player has had a hand in it.
+        self.fast_forward = False
+        self._resumes_after_rewind: bool | None = None  # None unless it is being rewound.
         self._clock = FrameClock()
+        self._keys_at_start = len(program.machine.key_log)
+        self._section = program_section(program.cartridge.rom)
+        # A Mastermind draws only in answer to a key, so it has no flicker to hide.
+        fades = context.remembered.get(self._section, "phosphor", bool, not program.cartridge.rules)
+        self.phosphor = Phosphor() if fades else None
 
     @property
     def playable(self) -> Playable:
@@ -32,15 +51,61 @@ class LiveProgram:
     @property
     def speed(self) -> int:
         """How many times faster than a VIP it runs."""
-        return 1
+        return FAST_FORWARD if self.fast_forward else 1
+
+    @property
+    def rewinding(self) -> bool:
+        return self._resumes_after_rewind is not None
+
+    @property
+    def progress(self) -> Hashable:
+        """A value that changes whenever there is more to keep."""
+        return len(self.program.machine.key_log)
+
+    @property
+    def has_had_keys(self) -> bool:
+        return len(self.program.machine.key_log) != self._keys_at_start
+
+    @property
+    def picture(self) -> Levels:
+        """The display as the player sees it."""
+        display = self.program.machine.display()
+        return self.phosphor.levels(display) if self.phosphor else levels_of(display)
 
     @property
     def buzzing(self) -> bool:
-        silent = self.context.preferences.muted or self._is_stopped or self.speed > 1
+        silent = (
+            self.context.preferences.muted or self._is_stopped or self.speed > 1 or self.rewinding
+        )
         return self.program.machine.buzzing and not silent
 
     def toggle_pause(self) -> None:
         (self.driver.resume if self.driver.paused else self.driver.pause)()
+
+    def note_players_moves(self) -> None:
+        self.touched |= self.has_had_keys
+
+    def choose_phosphor(self, fades: bool) -> None:
+        self.phosphor = Phosphor() if fades else None
+        self.context.remembered.set(self._section, "phosphor", fades)
+
+    def hold_rewind(self, held: bool) -> None:
+        """Start or stop running backwards. The program goes on from where that leaves it."""
+        if held and not self.rewinding:
+            self._resumes_after_rewind = not self.driver.paused
+        elif not held and self.rewinding:
+            self.driver.leave_past()
+            if self._resumes_after_rewind:
+                self.driver.resume()
+            self._resumes_after_rewind = None
+
+    def hold_fast_forward(self, held: bool) -> None:
+        self.fast_forward = held
+
+    def release_controls(self) -> None:
+        self.program.keypad.lift_all()
+        self.hold_rewind(False)
+        self.hold_fast_forward(False)
 
     def press(self, key: int) -> None:
         """Take a keypad key that will be lifted later."""
@@ -52,12 +117,16 @@ class LiveProgram:
 
     def advance(self, seconds: float) -> None:
         """Let this much of the host's time pass."""
+        if self.rewinding:
+            self._rewind(self._clock.frames_in(seconds))
+            return
         if self._is_stopped:
             self.driver.use_spare_time()
             return
         speed = self.speed
         for _ in range(self._clock.frames_in(seconds) * speed):
             self.driver.run_frame()
+            self._show_frame()
             if self._is_stopped or self.speed != speed:
                 break
 
@@ -78,12 +147,24 @@ class LiveProgram:
             driver.resume()
         return driver
 
-    def close(self) -> None:
-        """Wait for any work in the background."""
-
     @property
     def _is_stopped(self) -> bool:
         return self.driver.paused or bool(self.driver.fault)
+
+    def _rewind(self, frames: int) -> None:
+        machine = self.program.machine
+        if frames and machine.cycles > self.program.origin.cycles:
+            self.driver.seek(machine.model.frame_start(machine.frame - frames * REWIND))
+            self._show_frame()
+
+    def _show_frame(self) -> None:
+        if self.phosphor:
+            self.phosphor.add_frame(self.program.machine.display())
+
+    def _plain_driver(self) -> PlainDriver:
+        program = self.program
+        timeline = Timeline(program.machine, program.origin, InputSource(program.keypad))
+        return PlainDriver(self._run_frame, timeline)
 
     def _run_frame(self) -> None:
         self.program.keypad.run_frame()

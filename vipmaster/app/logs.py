@@ -7,11 +7,14 @@ from contextlib import contextmanager, suppress
 
 from vipmaster.config.folders import config_folder, user_path
 from vipmaster.config.settings import Logging
+from vipmaster.game.duel import Round
 from vipmaster.game.match import Match
 from vipmaster.solver import Solver, Turn
 from vipmaster.support.text import explain
 
 log = logging.getLogger("vipmaster")
+
+_SIDES = {"you": "the player", "machine": "the solver"}
 
 
 class _LogFile(logging.FileHandler):
@@ -49,6 +52,18 @@ def log_game(match: Match) -> None:
         "%s, seed %d: %s %s after %d of %d tries; secret %s; %s",
         *(game.rules, game.program.seed, player, "won" if board.won else "lost"),
         *(len(board.turns), board.tries, board.secret, " ".join(map(str, board.turns))),
+    )
+    if match.duel and match.duel.over:
+        sides = (_round_text(round, board.tries) for round in match.duel.rounds)
+        winner = _SIDES.get(match.duel.winner, "none, a draw")
+        log.info("duel, winner: %s; %.0f s; %s", winner, match.duel.seconds, "; ".join(sides))
+
+
+def _round_text(round: Round, tries_allowed: int) -> str:
+    record, scores = round.record, " ".join(f"{guess.score:.2f}" for guess in round.record.guesses)
+    return (
+        f"{_SIDES[round.side]} {'won' if record.won else 'lost'} in {record.tries} tries, "
+        f"efficiency {round.efficiency(tries_allowed):.0%}, scores {scores}"
     )
 
 

@@ -31,6 +31,10 @@ class RowControls:
         if slot < self._match.game.rules.rows and self._begin_move():
             self._match.pegs.place(slot, digit)
 
+    def take_back(self) -> None:
+        if self._begin_move():
+            self._match.pegs.take_back()
+
     def fill_next(self, digit: str) -> None:
         if self._begin_move():
             self._match.pegs.fill_next(digit)

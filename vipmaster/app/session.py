@@ -3,11 +3,18 @@
 import random
 from pathlib import Path
 
+from vipmaster.app.background import wait_for_calls
 from vipmaster.app.context import Context
 from vipmaster.app.debug_driver import DebugDriver
+from vipmaster.app.kept_games import KeptGames, slot_of
+from vipmaster.app.layouts import LayoutChoice
 from vipmaster.app.live_match import LiveMatch
 from vipmaster.app.live_program import LiveProgram
+from vipmaster.app.open_games import OpenGames
 from vipmaster.app.preferences import Preferences
+from vipmaster.app.remembered import Remembered
+from vipmaster.app.skin_choice import SkinChoice
+from vipmaster.app.storage import BackgroundWriter
 from vipmaster.config.settings import Settings
 from vipmaster.config.texts import Texts
 from vipmaster.game import saves
@@ -15,10 +22,13 @@ from vipmaster.game.cartridge import FIVE_DIGITS, FOUR_DIGITS, Cartridge
 from vipmaster.game.dealing import SEEDS
 from vipmaster.game.duel import Terms
 from vipmaster.game.match import Match, Playable, start
-from vipmaster.support.text import explain, printable
+from vipmaster.solver import Rules
+from vipmaster.support.text import printable
 
 
 class Session:
+    """With a `writer`, unfinished games and the player's choices are kept for the next start."""
+
     def __init__(
         self,
         playable: Playable,
@@ -26,22 +36,34 @@ class Session:
         texts: Texts,
         in_background: bool = True,
         strategy: str | None = None,
+        writer: BackgroundWriter | None = None,
     ) -> None:
-        self.settings, self.texts, self.preferences = settings, texts, Preferences(settings)
-        self._context = Context(settings, texts, self.preferences, in_background)
-        self.notices = self._context.notices
-        self.live = self._live_for(playable)
-        self.strategy = strategy or settings.strategy  # For the next game.
-        self.left_behind: Playable | None = None  # An unfinished game that can be resumed.
+        self.settings, self.texts, self.remembered = settings, texts, Remembered(writer)
+        self.preferences = Preferences(settings, self.remembered)
+        self.context = Context(settings, texts, self.preferences, self.remembered, in_background)
+        self.notices = self.context.notices
+        self.skin, self.layout = SkinChoice(self.context), LayoutChoice(self.context)
+        self.strategy = strategy or settings.strategy  # For the next solo game.
         self.debugger_open = False
         self.closed = False
+        self.writer = writer
+        self._kept = KeptGames(writer, self.context) if writer else None
+        self._games = OpenGames()
+        self.live = self._live_for(playable)
         self._seeds = random.Random(self.live.program.seed)
-        self._last_played: dict[int, Cartridge] = {}  # By rows.
+        for kept in self._kept.read_all() if self._kept else ():
+            self._games.add_left(self._live_for(kept, touched=True))
+        self._show(self.live)
 
     @property
     def mastermind(self) -> LiveMatch | None:
         """The current program, if it is a Mastermind."""
         return self.live if isinstance(self.live, LiveMatch) else None
+
+    @property
+    def resumable(self) -> LiveProgram | None:
+        """An unfinished game that the player may want back."""
+        return self._games.offer()
 
     def advance(self, seconds: float) -> None:
         """Let this much of the host's time pass."""
@@ -49,46 +71,79 @@ class Session:
         self.live.advance(seconds)
         if driver := self.live.debug_driver:
             self._open_or_close_debugger(driver)
+        self.keep()
+
+    def keep(self) -> None:
+        """Have the game written to disk, if it has changed."""
+        self.live.note_players_moves()
+        if self._kept and self.writer:
+            self._kept.follow(self.live)
+            while self.writer.problems:
+                problem = self.writer.problems.popleft()
+                self.notices.queue(self.texts("notice.not_kept", problem=problem))
 
     def quit(self) -> None:
         self.closed = True
 
+    def close(self) -> None:
+        """Keep what is still to be kept, and wait for the solver's threads."""
+        self._put_away()
+        wait_for_calls()
+
+    # Switching games
+
     def open(self, playable: Playable) -> None:
-        """Switch to another game. If this one is unfinished, it is kept to come back to."""
-        before = self.live
-        if before.playable.in_progress:
-            self.left_behind = before.playable
-        elif playable is self.left_behind:
-            self.left_behind = None
-        self.notices.clear()
-        self.live = self._live_for(playable)
-        if before.debug_driver:
-            is_same = before.program.cartridge is self.live.program.cartridge
-            self.live.start_debugging(before.debug_driver if is_same else None)
+        """Show a game. One with the same rules that it replaces is offered for resuming."""
+        self._switch_to(self._live_for(playable))
 
     def deal(self, cartridge: Cartridge) -> None:
         self.open(start(cartridge, self.strategy, self._seeds.randrange(SEEDS)))
 
     def new_game(self) -> None:
-        self.deal(self.live.program.cartridge)
+        """Deal the same game again. After a duel, deal the last solo game's rules again."""
+        live, cartridge = self.mastermind, self.live.program.cartridge
+        if live and live.match.duel and not cartridge.name:
+            is_five = _has_five_rows(live.game.rules)
+            solo = self._latest(is_five, duels=False)
+            cartridge = solo.program.cartridge if solo else self._usual_cartridge(is_five)
+        self.deal(cartridge)
 
     def switch_game(self) -> None:
-        """Go between four rows and five, each with the rules or the ROM that it last had."""
-        rules = self.live.program.cartridge.rules
-        if rules:
-            self._last_played[rules.rows] = self.live.program.cartridge
-        wanted = FIVE_DIGITS if rules and rules.rows != FIVE_DIGITS.rows else FOUR_DIGITS
-        self.deal(self._last_played.get(wanted.rows) or Cartridge.for_rules(wanted))
+        """Go between four rows and five, to where the player last was in each."""
+        to_five = bool(self.mastermind and not _has_five_rows(self.mastermind.game.rules))
+        if live := self._latest(to_five):
+            self.notices.clear()
+            self._switch_to(live)
+        else:
+            self.deal(self._usual_cartridge(to_five))
+            self.layout.explain_fallback(self.live.program.cartridge)
+
+    def switch_layout(self) -> None:
+        """Go to the five-row game on its other display."""
+        last = self._latest(five_rows=True)
+        self.layout.choose_other(last.program.cartridge if last else None)
+        playable = start(
+            self.layout.cartridge_for(last.game.rules if last else FIVE_DIGITS),
+            self.strategy,
+            self._seeds.randrange(SEEDS),
+        )
+        self._switch_to(self._games.current.get(slot_of(playable)) or self._live_for(playable))
+        self.layout.explain_fallback(self.live.program.cartridge)
 
     def resume(self) -> None:
-        if self.left_behind:
-            self.open(self.left_behind)
+        if live := self.resumable:
+            self.notices.clear()
+            self._switch_to(live)
 
     def start_duel(
         self, cartridge: Cartridge, strategy: str, terms: Terms, seed: int | None = None
     ) -> None:
+        """A `seed` is the command line's, whose game was only there to stand behind the set-up."""
+        backdrop = None if seed is None or self.live.touched else slot_of(self.live.playable)
         seed = self._seeds.randrange(SEEDS) if seed is None else seed
         self.open(Match.for_duel(cartridge, strategy, terms, seed))
+        if backdrop and backdrop != slot_of(self.live.playable):
+            del self._games.current[backdrop]
 
     def toggle_solver(self) -> None:
         """Hand the keypad over or take it back. After the end, deal the solver a new game."""
@@ -110,19 +165,54 @@ class Session:
             self.deal(Cartridge.from_file(path))
         self.notices.queue(self.texts("notice.loaded", path=printable(path.name)), good=True)
 
-    def apply_skin(self, name: str) -> str:
-        """Change the skin. If it cannot be read, use the default and return the notice given."""
-        try:
-            self.preferences.apply_skin(name)
-        except (OSError, ValueError) as error:
-            self.notices.queue(notice := self.texts("notice.skin_failed", problem=explain(error)))
-            return notice
-        return ""
+    def _latest(self, five_rows: bool, duels: bool = True) -> LiveMatch | None:
+        for live in reversed(self._games.current.values()):
+            if not isinstance(live, LiveMatch) or (live.match.duel and not duels):
+                continue
+            if _has_five_rows(live.game.rules) == five_rows:
+                return live
+        return None
 
-    def next_skin(self) -> None:
-        self.notices.clear()
-        if not self.apply_skin(name := self.preferences.next_skin):
-            self.notices.say(self.texts("notice.skin", name=printable(name)), good=True)
+    def _usual_cartridge(self, five_rows: bool) -> Cartridge:
+        rules, lindleys = self.settings.rules, FIVE_DIGITS if five_rows else FOUR_DIGITS
+        return self.layout.cartridge_for(rules if _has_five_rows(rules) == five_rows else lindleys)
+
+    def _switch_to(self, live: LiveProgram) -> None:
+        before = self.live
+        self._put_away()
+        self.live = live
+        self._show(live)
+        is_same = before.program.cartridge is live.program.cartridge
+        earlier = before.debug_driver if is_same else None
+        if not live.debug_driver and (earlier or self.debugger_open):
+            live.start_debugging(earlier)
+
+    def _show(self, live: LiveProgram) -> None:
+        slot = slot_of(live.playable)
+        is_new_slot = slot not in self._games.current and not self._games.has_left(slot)
+        if self._kept and is_new_slot and (kept := self._kept.read(slot)):
+            self._games.add_left(self._live_for(kept, touched=True))
+        self._games.bring_forward(live)
+        self.keep()
+
+    def _put_away(self) -> None:
+        self.keep()
+        self.live.release_controls()
+        if self._kept and not self.mastermind and self.live.has_had_keys:
+            self._kept.keep(self.live)  # It has run on since its last key.
+
+    def _live_for(self, playable: Playable, touched: bool = False) -> LiveProgram:
+        if not touched:
+            self.notices.clear()
+        live = (
+            LiveMatch(playable, self.context)
+            if isinstance(playable, Match)
+            else LiveProgram(playable, self.context)
+        )
+        live.touched = touched
+        return live
+
+    # The debugger
 
     def toggle_debugger(self) -> None:
         """Once opened, the debugger keeps driving, so that its breakpoints stay armed."""
@@ -140,7 +230,6 @@ class Session:
             driver.debugger.has_quit = False
             self.toggle_debugger()
 
-    def _live_for(self, playable: Playable) -> LiveProgram:
-        if isinstance(playable, Match):
-            return LiveMatch(playable, self._context)
-        return LiveProgram(playable, self._context)
+
+def _has_five_rows(rules: Rules) -> bool:
+    return rules.rows == FIVE_DIGITS.rows

@@ -19,7 +19,7 @@ class SolverTurn:
 
     def guess(self, turns: Turns) -> str | None:
         """The guess, or None while it is being worked out."""
-        guess = self.call.ask(self._match.solver.next_guess, turns)
+        guess = self.call.ask(self._match.next_guess, turns)
         if guess is not None:
             self._match.effort.thinking_seconds += self.call.take_seconds()
         return guess

@@ -1,11 +1,16 @@
 """Describes a session in words, for the window and the terminal alike."""
 
+from collections.abc import Iterator
+
 from vipmaster.app.actions import Action, Place, offered_in
 from vipmaster.app.live_match import LiveMatch
 from vipmaster.app.session import Session
 from vipmaster.config.texts import Texts
+from vipmaster.game.board import ERASE_KEY
+from vipmaster.game.cartridge import FIVE_DIGITS, Cartridge
 from vipmaster.game.duel import Duel, Round
 from vipmaster.solver import Rules
+from vipmaster.vip.model import ONE_PAGE
 
 _NO_FIGURE = "-"
 
@@ -16,15 +21,39 @@ def title(session: Session) -> str:
         rules = live.game.rules
         name = "title.game" if rules.repeats else "title.game_no_repeats"
         parts.append(texts(name, **_about(rules)))
+        parts += _differences(texts, live)
         if duel := live.match.duel:
             parts.append(texts("title.duel", round=len(duel.rounds) + (duel.stage != "summary")))
     return " · ".join(filter(None, parts))
+
+
+def _differences(texts: Texts, live: LiveMatch) -> Iterator[str]:
+    """What else differs from Lindley's games."""
+    rules, cartridge = live.game.rules, live.program.cartridge
+    if rules.tries != FIVE_DIGITS.tries:
+        yield texts("title.one_try" if rules.tries == 1 else "title.tries", tries=rules.tries)
+    if _has_small_digits(cartridge):
+        yield texts("title.small_layout")
+
+
+def _has_small_digits(cartridge: Cartridge) -> bool:
+    is_five = cartridge.rules and cartridge.rules.rows == FIVE_DIGITS.rows
+    return bool(is_five) and not cartridge.name and cartridge.rom.model.height == ONE_PAGE.height
+
+
+def marks_help(session: Session) -> str:
+    is_small = _has_small_digits(session.live.program.cartridge)
+    return " ".join(map(session.texts, ["help.marks"] + ["help.fifth"] * is_small))
 
 
 def status(session: Session) -> str:
     texts, driver = session.texts, session.live.driver
     if driver.fault:
         return texts("status.fault")
+    if session.live.rewinding:
+        return texts("status.rewinding")
+    if session.live.fast_forward and not driver.paused:
+        return texts("status.fast_forward")
     if session.mastermind is None:
         return texts("status.program_paused" if driver.paused else "status.running")
     text = _progress(texts, session.mastermind)
@@ -62,10 +91,10 @@ def guidance(session: Session) -> str:
     texts, keys, driver = session.texts, session.settings.keys, session.live.driver
     if news := session.notices.current or driver.fault:
         return news
-    if driver.in_past:
+    if driver.in_past and not session.live.rewinding:
         return texts("guide.replaying")
     if session.mastermind is None:
-        return texts("guide.grid")
+        return f"{texts('guide.grid')} {texts('guide.arrows')}"
     match, game = session.mastermind.match, session.mastermind.game
     if match.stage == "secret":
         return texts("guide.secret_keys", key=keys.label("confirm"), **_about(game.rules))
@@ -76,7 +105,7 @@ def guidance(session: Session) -> str:
     if match.solver_on:
         return texts("guide.solver", strategy=match.strategy, key=keys.label("solver"))
     if match.pegs.full:
-        return texts("guide.confirm", confirm=keys.label("confirm"), clear=keys.label("clear"))
+        return texts("guide.confirm", confirm=keys.label("confirm"), clear=f"{ERASE_KEY:X}")
     return texts("guide.type", **_about(game.rules))
 
 
@@ -96,7 +125,8 @@ def control_label(session: Session, action: Action) -> str:
         return texts("debugger.pause")
     if action.places & Place.DEBUGGER:
         return texts(f"debugger.{name.removeprefix('debug_')}")
-    return texts(f"control.{name}", pace=texts(f"pace.{session.preferences.pace.name}"))
+    pace, layout = session.preferences.pace.name, session.layout.display
+    return texts(f"control.{name}", pace=texts(f"pace.{pace}"), layout=texts(f"layout.{layout}"))
 
 
 def key_help(session: Session, in_terminal: bool = False) -> list[tuple[str, str]]:
@@ -118,14 +148,19 @@ def statistics(texts: Texts, duel: Duel, tries_allowed: int) -> list[tuple[str, 
     labels = ("secret", "tries", "efficiency", "hints", "duration", "thinking")
     columns = [_figures(texts, round, tries_allowed) for round in duel.rounds]
     rows = zip(("", *(texts(f"summary.{label}") for label in labels)), *columns, strict=True)
-    return [row for row in rows if set(row[1:]) != {_NO_FIGURE}]
+    whole = [(texts("summary.whole"), "", _duration(texts, duel.seconds))] * duel.over
+    return [row for row in rows if set(row[1:]) != {_NO_FIGURE}] + whole
+
+
+def _duration(texts: Texts, whole_seconds: float) -> str:
+    minutes, seconds = divmod(int(whole_seconds), 60)
+    return texts("summary.minutes", minutes=minutes, seconds=f"{seconds:02}")
 
 
 def _figures(texts: Texts, round: Round, tries_allowed: int) -> tuple[str, ...]:
     record, effort = round.record, round.effort
-    minutes, seconds = divmod(int(effort.seconds), 60)
     mean = texts(
-        "summary.milliseconds", value=f"{1000 * effort.thinking_seconds / record.tries:.1f}"
+        "summary.milliseconds", value=f"{1000 * effort.thinking_seconds / max(record.tries, 1):.1f}"
     )
     return (
         texts(f"side.{round.side}"),
@@ -133,7 +168,7 @@ def _figures(texts: Texts, round: Round, tries_allowed: int) -> tuple[str, ...]:
         str(record.tries) if record.won else texts("summary.failed"),
         texts("summary.percent", value=f"{100 * round.efficiency(tries_allowed):.0f}"),
         str(effort.hints) if round.side == "you" else _NO_FIGURE,
-        texts("summary.minutes", minutes=minutes, seconds=f"{seconds:02}"),
+        _duration(texts, effort.seconds),
         mean if effort.thinking_seconds else _NO_FIGURE,
     )
 

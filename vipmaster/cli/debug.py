@@ -19,14 +19,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if not args.terminal:
+    is_typed = bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
+    if is_typed or not args.terminal:
         # Imported here, so that a script's commands do not wait for sessions and saved games.
         from vipmaster.app.start_options import StartOptions
         from vipmaster.cli import launch
 
-        if launch.has_display():
-            launch.in_window(args, playable_from(args), StartOptions(debugger=True))
+        if launch.choose_place(args, sys.stdout, terminal=False) == "window":
+            options = StartOptions(debugger=True)
+            launch.play_in("window", args, playable_from(args), options, sys.stdout)
             return 0
+        if is_typed:
+            launch.use_preferred_layout(args)
     debugger = attach(playable_from(args))
     run_debugger(debugger, sys.stdin or io.StringIO(), sys.stdout, sys.stderr)
     return 0

@@ -23,6 +23,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    output = sys.stderr if args.json else sys.stdout
+    place: launch.Place = (
+        "lines" if args.json and args.autoplay else launch.choose_place(args, output)
+    )
     match, setup = _saved_duel(args) if args.load else _new_duel(args)
     autoplay = bool(match.duel and match.duel.terms.autoplay)
     if args.json and autoplay:
@@ -33,8 +37,7 @@ def run(args: argparse.Namespace) -> int:
         left: Playable = match
     else:
         start = StartOptions(setup, leave_after_duel=autoplay or args.json, skin=args.skin)
-        output = sys.stderr if args.json else sys.stdout
-        left = launch.wherever_possible(args, match, start, output)
+        left = launch.play_in(place, args, match, start, output)
     if args.json:
         print(json.dumps(_result(left.duel if isinstance(left, Match) else None)))
     return 0

@@ -1,23 +1,28 @@
-"""StartOptions a session in the window, or in the terminal where there is no display."""
+"""Opens a session in the window, or in the terminal where there is no display."""
 
 import argparse
 import io
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import TextIO
+from contextlib import closing, contextmanager
+from typing import Literal, TextIO
 
-from vipmaster.app.last_game import keeping_last_game
+from vipmaster.app.layouts import fitting_display
 from vipmaster.app.logs import logging_to
+from vipmaster.app.preferences import Preferences
+from vipmaster.app.remembered import Remembered
 from vipmaster.app.session import Session
 from vipmaster.app.start_options import StartOptions
+from vipmaster.app.storage import BackgroundWriter
 from vipmaster.cli.options import cartridge_from, seed_from, settings_from, strategy_from, warn
 from vipmaster.config.folders import saved_game_file
 from vipmaster.config.texts import Texts
 from vipmaster.game import saves
 from vipmaster.game.game import Game
 from vipmaster.game.match import Match, Playable
+
+Place = Literal["window", "terminal", "lines"]
 
 
 def add_places(parser: argparse.ArgumentParser) -> None:
@@ -50,57 +55,79 @@ def has_display() -> bool:
     return can_show_a_window()
 
 
+def choose_place(args: argparse.Namespace, output: TextIO, terminal: bool = True) -> Place:
+    """The best place to play. Where a person watches, five rows get the layout that they prefer."""
+    if not getattr(args, "terminal", False) and has_display():
+        place: Place = "window"
+    elif terminal and sys.stdin and sys.stdin.isatty() and output.isatty():
+        place = "lines" if os.getenv("TERM") == "dumb" else "terminal"
+    else:
+        place = "lines"
+    if place != "lines":
+        use_preferred_layout(args, _lines_of(output) if place == "terminal" else None)
+    return place
+
+
+def use_preferred_layout(args: argparse.Namespace, terminal_lines: int | None = None) -> None:
+    with closing(BackgroundWriter()) as writer:
+        wanted = Preferences(settings_from(args), Remembered(writer)).layout
+    args.layout = fitting_display(wanted, terminal_lines)
+
+
+def _lines_of(terminal: TextIO) -> int:
+    return os.get_terminal_size(terminal.fileno()).lines
+
+
 @contextmanager
 def session_for(args: argparse.Namespace, playable: Playable, live: bool) -> Iterator[Session]:
-    """A `live` session runs against the clock, with the solver thinking in the background."""
+    """A `live` session runs against the clock, and keeps its games for the next start."""
     settings = settings_from(args)
     texts = Texts(settings.texts)
+    # A duel's strategy is its own, and not that of the solo games after it.
+    strategy = None if "autoplay" in args else strategy_from(args)
     with logging_to(settings.logging) as log_problems:
         warn(*texts.problems, *log_problems)
-        session = Session(playable, settings, texts, live, strategy_from(args))
         if not live:
-            yield session
+            yield Session(playable, settings, texts, in_background=False, strategy=strategy)
             return
-        for problem in (*settings.problems, *texts.problems, *log_problems):
-            session.notices.queue(problem)
-        with keeping_last_game(session):
-            yield session
-        session.live.close()
+        with closing(BackgroundWriter()) as writer:
+            session = Session(playable, settings, texts, True, strategy, writer)
+            session.layout.flag = args.display
+            for problem in (*settings.problems, *texts.problems, *log_problems):
+                session.notices.queue(problem)
+            with closing(session):
+                yield session
+        warn(*(texts("notice.not_kept", problem=problem) for problem in writer.problems))
 
 
-def in_window(args: argparse.Namespace, playable: Playable, options: StartOptions) -> Playable:
-    from vipmaster.ui.window.main_loop import run_window
-
-    with session_for(args, playable, live=True) as session:
-        run_window(session, options)
-    return session.live.playable
-
-
-def wherever_possible(
-    args: argparse.Namespace, playable: Playable, options: StartOptions, output: TextIO
+def play_in(
+    place: Place,
+    args: argparse.Namespace,
+    playable: Playable,
+    options: StartOptions,
+    output: TextIO,
 ) -> Playable:
-    """Play in the best place there is. Returns the game as the player left it."""
-    if not args.terminal and has_display():
-        return in_window(args, playable, options)
-    if not (sys.stdin and sys.stdin.isatty() and output.isatty()) or os.getenv("TERM") == "dumb":
-        return _by_lines(args, playable, options, output)
-    from vipmaster.ui.terminal.player import run_player
+    """Play until the player leaves, and return the game that was then on screen."""
+    with session_for(args, playable, live=place != "lines") as session:
+        if place == "window":
+            from vipmaster.ui.window.main_loop import run_window
 
-    with session_for(args, playable, live=True) as session:
-        if not args.terminal:
-            session.notices.queue(session.texts("notice.no_display"))
-        run_player(session, options, output)
-    return session.live.playable
+            run_window(session, options)
+        elif place == "terminal":
+            from vipmaster.ui.terminal.player import run_player
 
+            session.layout.terminal_lines = _lines_of(output)
+            if not args.load:
+                session.layout.explain_fallback(session.live.program.cartridge)
+            if not args.terminal:
+                session.notices.queue(session.texts("notice.no_display"))
+            run_player(session, options, output)
+        else:
+            from vipmaster.ui.terminal.piped import play_lines
 
-def _by_lines(
-    args: argparse.Namespace, playable: Playable, options: StartOptions, output: TextIO
-) -> Playable:
-    from vipmaster.ui.terminal.piped import play_lines
-
-    with session_for(args, playable, live=False) as session:
-        if terms := options.duel_setup:  # A pipe has no start screen: the flags settle it all.
-            program = session.live.program
-            session.start_duel(program.cartridge, session.strategy, terms, program.seed)
-        play_lines(session, sys.stdin or io.StringIO(), output, warn)
+            # A pipe has no start screen: the flags settle it all.
+            if options.duel_setup and isinstance(playable, Match):
+                cartridge, seed = playable.program.cartridge, playable.program.seed
+                session.start_duel(cartridge, playable.strategy, options.duel_setup, seed)
+            play_lines(session, sys.stdin or io.StringIO(), output, warn)
     return session.live.playable

@@ -15,6 +15,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    place = launch.choose_place(args, sys.stdout)
     playable = launch.saved_game(args) if args.load else options.playable_from(args)
-    launch.wherever_possible(args, playable, StartOptions(skin=args.skin), sys.stdout)
+    launch.play_in(place, args, playable, StartOptions(skin=args.skin), sys.stdout)
     return 0

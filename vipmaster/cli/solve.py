@@ -34,11 +34,15 @@ def run(args: argparse.Namespace) -> int:
         args.usage_error("--all deals every secret, so it takes no --secret")
     if args.jobs and not args.all:
         args.usage_error("--jobs goes with --all")
+    is_scripted = args.all or args.json or args.headless
+    place: launch.Place = (
+        "lines" if is_scripted else launch.choose_place(args, sys.stdout, terminal=False)
+    )
     match = launch.match_from(args)
     match.hand_over(to_solver=True)
     if args.all:
         _solve_all(args, match)
-    elif args.json or args.headless or not launch.has_display():
+    elif place == "lines":
         with launch.session_for(args, match, live=False) as session:
             session.live.run_until_idle()
         record = Record.of(match.game, match.solver)
@@ -48,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
             print(*screen_lines(match.game.seen, sys.stdout), sep="\n")
             print(*record_lines(session.texts, record), sep="\n")
     else:
-        launch.in_window(args, match, StartOptions())
+        launch.play_in(place, args, match, StartOptions(), sys.stdout)
     return 0
 
 

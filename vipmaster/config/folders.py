@@ -28,7 +28,20 @@ def saves_folder() -> Path:
     return data_folder() / "saves"
 
 
+def kept_games_folder() -> Path:
+    return data_folder() / "unfinished"
+
+
+def screenshots_folder() -> Path:
+    return data_folder() / "screenshots"
+
+
+def remembered_file() -> Path:
+    return data_folder() / "remembered.json"
+
+
 def last_game_file() -> Path:
+    """Where the first release kept its one unfinished game."""
     return data_folder() / "last-game.json"
 
 

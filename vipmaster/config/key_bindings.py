@@ -12,6 +12,13 @@ NAMED_KEYS = frozenset(
     | {"pageup", "pagedown", "left", "right", "up", "down"}
     | {f"f{number}" for number in range(1, 13)}
 )
+# A setting that takes one of these from its action is a mistake. Any other default came later,
+# perhaps after the setting was written, and gives way.
+FIRST_DEFAULTS = frozenset(
+    {*"ntpm?hgukl", "tab", "space", "escape", "enter", "delete", "left", "right", "up", "down"}
+    | {"ctrl+s", "ctrl+o", "ctrl+q", "f1", "f4", "f6", "f12"}
+    | {f"{shift}f{number}" for shift in ("", "shift+") for number in (5, 7, 8, 9)}
+)
 _SHORT_LABELS = {"escape": "Esc", "backspace": "Bksp", "delete": "Del"}
 
 
@@ -25,7 +32,7 @@ def _check_key(name: object) -> str:
     if not isinstance(name, str):
         raise ValueError('expected the name of a key in quotes, such as "n"')
     key = name.strip().lower()
-    plain = key.removeprefix("ctrl+").removeprefix("shift+")
+    plain = key.removeprefix("ctrl+").removeprefix("alt+").removeprefix("shift+")
     if plain not in NAMED_KEYS and not (len(plain) == 1 and plain.isprintable()):
         raise ValueError(f"there is no key called {name!r}")
     if key in GRID or key in LITERAL:
@@ -46,4 +53,4 @@ class Bindings:
     def label(self, action: str) -> str:
         """The action's first key, as printed on a button."""
         key = next(iter(self._keys.get(action, ())), "")
-        return _SHORT_LABELS.get(key, key.title())
+        return "+".join(_SHORT_LABELS.get(part, part.title()) for part in key.split("+"))

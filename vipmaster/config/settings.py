@@ -2,17 +2,18 @@
 
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any
 
 from msgspec import Meta
 
 from vipmaster.config.folders import BUNDLED, settings_file
-from vipmaster.config.key_bindings import Bindings, check_keys
+from vipmaster.config.key_bindings import FIRST_DEFAULTS, Bindings, check_keys
 from vipmaster.config.tomlfile import checked, read_toml, unknown_name
 from vipmaster.solver import Rules
 from vipmaster.support.text import explain
+from vipmaster.vip.model import MODELS
 
 DEFAULTS_FILE = BUNDLED / "settings.toml"
 
@@ -41,6 +42,7 @@ class Settings:
 
     rules: Rules
     strategy: str
+    display: str
     skin: str
     peg_board: bool
     chart: bool
@@ -50,6 +52,7 @@ class Settings:
     keys: Bindings
     logging: Logging
     problems: tuple[str, ...]
+    given: Mapping[str, Any] = field(compare=False)  # What the file itself says, by full name.
 
 
 def defaults_text(keys: DefaultKeys) -> str:
@@ -63,8 +66,9 @@ def read_settings(keys: DefaultKeys, check_rules: RulesCheck, path: Path | None 
     path = path or settings_file()
     defaults = {name: _check(name, value) for name, value in read_toml(DEFAULTS_FILE).items()}
     defaults |= {f"keys.{action}": names for action, names in keys.items()}
+    given: dict[str, Any] = {}
     try:
-        values, problems = _merge(defaults, read_toml(path), check_rules)
+        values, problems = _merge(defaults, given := read_toml(path), check_rules)
         problems = [f"{path}: {problem}" for problem in problems]
     except (FileNotFoundError, NotADirectoryError):
         values, problems = defaults, []
@@ -77,11 +81,13 @@ def read_settings(keys: DefaultKeys, check_rules: RulesCheck, path: Path | None 
     return Settings(
         rules=_rules(values),
         strategy=values["game.strategy"],
+        display=values["game.display"],
         **section("window"),
         animation=Animation(**section("animation")),
         keys=Bindings(section("keys")),
         logging=Logging(**section("logging")),
         problems=tuple(problems),
+        given=given,
     )
 
 
@@ -100,7 +106,18 @@ def _merge(
             values = changed
         except ValueError as error:
             problems.append(f"{name}: {error}; using the default")
+    _free_taken_keys(values, defaults)
     return values, problems + _settle_clashes(values, defaults)
+
+
+def _free_taken_keys(values: dict[str, Any], defaults: dict[str, Any]) -> None:
+    """Take a newer default key from its action if the user has given it to another."""
+    actions = [name for name in values if name.startswith("keys.")]
+    taken = {key for name in actions if values[name] != defaults[name] for key in values[name]}
+    for name in actions:
+        if values[name] == defaults[name]:
+            kept = tuple(key for key in values[name] if key not in taken - FIRST_DEFAULTS)
+            values[name] = defaults[name] = kept
 
 
 def _settle_clashes(values: dict[str, Any], defaults: dict[str, Any]) -> list[str]:
@@ -156,12 +173,15 @@ _TYPES: dict[str, Any] = {
     "window.volume": Annotated[float, Meta(ge=0, le=100, description="a number from 0 to 100")],
     "animation": Annotated[float, Meta(ge=0, le=60, description="a number from 0 to 60")],
     **dict.fromkeys(("game.repeats", "window.peg_board", "window.chart"), _Switch),
-    **dict.fromkeys(("game.strategy", "window.skin", "window.texts", "logging"), _Text),
+    **dict.fromkeys(
+        ("game.strategy", "game.display", "window.skin", "window.texts", "logging"), _Text
+    ),
     "logging.console": _Switch,
 }
 # What a text must be, beyond its type.
 _CHOICES: dict[str, Callable[[str], str]] = {
     "game.rules": str,
     "game.strategy": _strategy,
+    "game.display": _one_of(*MODELS),
     "logging.level": _one_of("DEBUG", "INFO", "WARNING", "ERROR"),
 }

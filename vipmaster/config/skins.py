@@ -19,6 +19,18 @@ WHITE: Colour = (255, 255, 255)
 
 
 @dataclass(frozen=True)
+class SkinFonts:
+    """A font is a file, the name of an installed one, or "" for the default."""
+
+    name: Path | str = ""
+    bold: Path | str = ""
+    mono: Path | str = ""
+    size: float = 16
+    title_size: float = 22
+    mono_size: float = 13
+
+
+@dataclass(frozen=True)
 class Skin:
     name: str
     pegs: tuple[Colour, ...]  # For the digits 0 to 9.
@@ -31,9 +43,10 @@ class Skin:
     warning: Colour
     screen: Colour
     pixel: Colour
+    fonts: SkinFonts
 
 
-_COLOURS = tuple(field.name for field in fields(Skin)[2:])
+_COLOURS = tuple(field.name for field in fields(Skin)[2:-1])
 _HexColour = Annotated[
     str, Meta(pattern=r"^\s*#[0-9a-fA-F]{6}\s*$", description='a colour as "#RRGGBB"')
 ]
@@ -41,6 +54,16 @@ _TenColours = Annotated[
     list[_HexColour],
     Meta(min_length=10, max_length=10, description='a list of ten colours as "#RRGGBB"'),
 ]
+_FontName = Annotated[
+    str, Meta(pattern=r"^[^\0]{0,500}\Z", description="a name or a path in quotes")
+]
+_FONT_ENTRIES = {
+    **dict.fromkeys(("font.name", "font.bold", "font.mono"), _FontName),
+    **{
+        f"font.{name}": Annotated[float, Meta(ge=low, le=high, description=f"{low} to {high}")]
+        for name, low, high in (("size", 10, 24), ("title_size", 14, 36), ("mono_size", 9, 17))
+    },
+}
 
 
 def skin_files() -> dict[str, Path]:
@@ -75,20 +98,31 @@ def _read(path: Path) -> Skin:
     entries = read_toml(path)
     known = [f"colours.{name}" for name in (*_COLOURS, "pegs")]
     for name in entries:
-        if name not in known:
-            raise ValueError(f"{path}: {unknown_name(name, known)}")
+        if name not in known and name not in _FONT_ENTRIES:
+            raise ValueError(f"{path}: {unknown_name(name, [*known, *_FONT_ENTRIES])}")
     for name in known:
         if name not in entries:
             raise ValueError(f"{path}: {name} is missing")
 
     def entry(name: str, kind: Any) -> Any:
         try:
-            return checked(entries[f"colours.{name}"], kind)
+            return checked(entries[name], kind)
         except ValueError as error:
-            raise ValueError(f"{path}: colours.{name}: {error}") from None
+            raise ValueError(f"{path}: {name}: {error}") from None
 
-    colours = {name: _colour(entry(name, _HexColour)) for name in _COLOURS}
-    return Skin(path.stem.lower(), tuple(map(_colour, entry("pegs", _TenColours))), **colours)
+    colours = {name: _colour(entry(f"colours.{name}", _HexColour)) for name in _COLOURS}
+    pegs = tuple(map(_colour, entry("colours.pegs", _TenColours)))
+    fonts = {
+        name.removeprefix("font."): _file_or_name(entry(name, kind), path.parent)
+        for name, kind in _FONT_ENTRIES.items()
+        if name in entries
+    }
+    return Skin(path.stem.lower(), pegs, **colours, fonts=SkinFonts(**fonts))
+
+
+def _file_or_name(value: Any, folder: Path) -> Any:
+    is_file = str(value).lower().endswith((".ttf", ".otf", ".ttc"))
+    return user_path(value, folder) if is_file else value
 
 
 def _colour(text: str) -> Colour:

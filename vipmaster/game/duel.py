@@ -1,6 +1,7 @@
 """A match of two rounds: in one the player guesses, in the other the solver does."""
 
 import random
+import re
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal
 
@@ -9,6 +10,7 @@ from msgspec import Meta
 from vipmaster.game.cartridge import Cartridge
 from vipmaster.game.dealing import SEEDS, seed_that_deals
 from vipmaster.game.game import Game
+from vipmaster.game.layout import MAX_TRIES
 from vipmaster.game.record import Record
 from vipmaster.solver import Rules
 
@@ -51,6 +53,14 @@ class Round:
         return 1 - self.record.tries / tries_allowed if self.record.won else 0.0
 
 
+def _is_secret(rules: Rules, code: str) -> bool:
+    try:
+        rules.check_secret(code)
+    except ValueError:
+        return False
+    return True
+
+
 @dataclass
 class Duel:
     """The match so far. It hands out each round's game, and takes back its record."""
@@ -84,6 +94,10 @@ class Duel:
             return self.rounds[0].record.secret
         return self.terms.secret
 
+    @property
+    def seconds(self) -> float:
+        return sum(round.effort.seconds for round in self.rounds)
+
     def round_of(self, side: Side) -> Round:
         return next(round for round in self.rounds if round.side == side)
 
@@ -93,6 +107,10 @@ class Duel:
     def next_game(self, cartridge: Cartridge) -> Game | None:
         """The next round's game, or None if the player has first to set its secret."""
         secret = self.solvers_secret if self.side == "machine" or self.terms.same_code else None
+        if secret is not None and not _is_secret(cartridge.require_rules(), secret):
+            # A debugger has changed the first round's secret, so the second gets the one dealt.
+            self.stage = "round"
+            return Game(cartridge, self.rounds[0].record.seed, self.terms.secret)
         if secret is None and self.side == "machine" and not self.terms.autoplay:
             self.stage = "secret"
             return None
@@ -120,11 +138,13 @@ class Duel:
             raise ValueError("the duel's rounds are out of order")
         if self.terms.secret is not None:
             rules.check_secret(self.terms.secret)
-        for round in self.rounds:
-            rules.check_secret(round.record.secret)
-            if not 1 <= round.record.tries <= rules.tries:
-                raise ValueError(f"a round of the duel has {round.record.tries} tries")
-            for scored in round.record.guesses:
-                rules.check_guess(scored.guess)
+        # A debugger can bend the rules, so a round need only be one that the screen could show.
+        for record in (round.record for round in self.rounds):
+            if record.tries > MAX_TRIES:
+                raise ValueError(f"a round of the duel has {record.tries} tries")
+            for code in (record.secret, *(scored.guess for scored in record.guesses)):
+                if not re.fullmatch("[0-9]" * rules.rows, code):
+                    raise ValueError(f"a round of the duel has the code {code!r:.20}")
+            for scored in record.guesses:
                 if not 0 <= scored.exact <= scored.exact + scored.misplaced <= rules.rows:
                     raise ValueError(f"the guess {scored.guess} has an impossible reply")

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Self
 
-from vipmaster.game.board import ERASE_KEY
+from vipmaster.game.board import ERASE_KEY, Turns
 from vipmaster.game.cartridge import Cartridge
 from vipmaster.game.dealing import check_deal
 from vipmaster.game.duel import Duel, Effort, Stage, Terms
@@ -12,7 +12,7 @@ from vipmaster.game.game import Adviser, Game
 from vipmaster.game.pegs import PegRow
 from vipmaster.game.program import Program
 from vipmaster.game.record import Record
-from vipmaster.solver import Solver
+from vipmaster.solver import Contradiction, Solver
 
 # A solver remembers what it has worked out, so the next game with the same rules gets the same one.
 _solver_for = lru_cache(maxsize=4)(Solver)
@@ -61,20 +61,23 @@ class Match:
         return self.duel is not None and not self.duel.over
 
     @property
+    def guesses(self) -> tuple[str, ...]:
+        """This round's guesses, with those that are still on their way to the VIP."""
+        return *(turn.guess for turn in self.game.board.turns), *self.game.pending().unscored
+
+    @property
     def in_progress(self) -> bool:
         """Whether anything would be lost by leaving now."""
-        begun = self.program.in_progress or bool(self.pegs.loose)
+        begun = bool(self.guesses or any(self.pegs.slots))
         if self.duel:
-            return (begun or bool(self.duel.rounds)) and not self.duel.over
+            return (begun or bool(self.duel.rounds) or self.solver_on) and not self.duel.over
         return begun and not self.game.board.over
 
     @property
     def players_turn(self) -> bool:
         """Whether the open row is the player's to fill, with a guess or the solver's secret."""
-        game = self.game
-        if self.solver_on or game.board.over:
-            return False
-        return len(game.board.turns + game.pending().unscored) < game.board.tries
+        board = self.game.board
+        return not self.solver_on and not board.over and len(self.guesses) < board.tries
 
     def run_frame(self, adviser: Adviser | None = None) -> None:
         self.game.run_frame(self.adviser(adviser))
@@ -87,7 +90,13 @@ class Match:
 
     def adviser(self, paced: Adviser | None = None) -> Adviser | None:
         """What chooses the keys, if the solver has the keypad."""
-        return (paced or self.solver.next_guess) if self.solver_on else None
+        return (paced or self.next_guess) if self.solver_on else None
+
+    def next_guess(self, turns: Turns) -> str:
+        """The strategy's guess. Raises a SolverError if there can be none."""
+        if any(set(turn.guess) - set(self.game.rules.symbols) for turn in turns):
+            raise Contradiction("the screen shows a guess that these rules do not allow")
+        return self.solver.next_guess(turns)
 
     def update_round(self) -> None:
         """Record a duel's round when its game ends, and take that back if a debugger undoes it."""
@@ -142,6 +151,10 @@ class Match:
 
 Playable = Match | Program
 """What can be opened, played and saved."""
+
+
+def program_of(playable: Playable) -> Program:
+    return playable.program if isinstance(playable, Match) else playable
 
 
 def start(cartridge: Cartridge, strategy: str, seed: int, secret: str | None = None) -> Playable:

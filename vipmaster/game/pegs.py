@@ -46,6 +46,16 @@ class PegRow:
         if self._game.pending().typed:
             self._game.type([ERASE_KEY])
 
+    def take_back(self) -> None:
+        """Remove the last peg or digit. The VIP can only erase a column, so the rest is retyped."""
+        typed, queue = self._game.pending().typed, self._game.keypad.queue
+        if (last := max(self.loose, default=-1)) >= len(typed):
+            del self.loose[last]
+        elif typed and queue and queue[-1] == int(typed[-1]):
+            queue.pop()
+        elif typed:
+            self._game.type([ERASE_KEY, *map(int, typed[:-1])])
+
     def confirm(self) -> None:
         if self.full:
             self._type_up_to(self._rows)

@@ -3,10 +3,17 @@
 from dataclasses import dataclass
 from typing import Self
 
+from vipmaster.game.board import Turns
 from vipmaster.game.game import Game
 from vipmaster.solver import Solver
 from vipmaster.vip import format_keys
 from vipmaster.vip.model import ONE_PAGE
+
+
+def count_candidates(solver: Solver, turns: Turns) -> int:
+    """The secrets that fit. None do if a debugger has made a guess that the rules forbid."""
+    is_legal = all(set(turn.guess) <= set(solver.rules.symbols) for turn in turns)
+    return solver.count(turns) if is_legal else 0
 
 
 @dataclass(frozen=True)
@@ -38,7 +45,7 @@ class Record:
     def of(cls, game: Game, solver: Solver) -> Self:
         board, turns = game.board, game.board.turns
         guesses = tuple(
-            ScoredGuess(guess, *reply, solver.count(turns[:played]))
+            ScoredGuess(guess, *reply, count_candidates(solver, turns[:played]))
             for played, (guess, reply) in enumerate(turns, 1)
         )
         machine, secret = game.machine, board.secret or ""

@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 from vipmaster.game.cartridge import Cartridge, check_playable
 from vipmaster.game.duel import Duel, Effort
 from vipmaster.game.game import Game
-from vipmaster.game.match import Match, Playable
+from vipmaster.game.match import Match, Playable, program_of
 from vipmaster.game.program import Program
 from vipmaster.solver import Rules
 from vipmaster.support.files import MIB, decode_text, read_limited, write_atomically
@@ -25,7 +25,11 @@ from vipmaster.vip.rom import Rom
 FORMAT = "vipmaster-save"
 VERSION = 2
 SIZE_LIMIT = 8 * MIB
+MOST_BRACKETS = 10_000  # A save has about fifty, and millions would take too much memory to read.
+MOST_QUEUED = 4096
+MOST_KEY_EVENTS = 200_000  # Of more, the earliest are left out. Playing on does not need them.
 
+Document = dict[str, Any]
 Key = Annotated[int, Meta(ge=0, le=15)]
 ScreenLine = Annotated[str, Meta(pattern=f"^[#.]{{{WIDTH}}}$")]
 
@@ -41,7 +45,7 @@ class _Program(Struct):
 
 
 class _Typing(Struct):
-    queue: list[Key]
+    queue: Annotated[list[Key], Meta(max_length=MOST_QUEUED)]
     held: Key | None
     hold: Annotated[int, Meta(ge=0, le=HOLD_FRAMES)]
     unseen: Key | None
@@ -66,15 +70,24 @@ class _Save(Struct, kw_only=True, omit_defaults=True):
 
 
 def save(playable: Playable, path: Path) -> None:
-    program = playable.program if isinstance(playable, Match) else playable
+    write(document_of(playable), path)
+
+
+def write(document: Document, path: Path) -> None:
+    write_atomically(path, (json.dumps(document, indent=1) + "\n").encode())
+
+
+def document_of(playable: Playable) -> Document:
+    """The game as it stands, in plain values that another thread can write while it plays on."""
+    program = program_of(playable)
     keypad, cartridge = program.keypad, program.cartridge
     hold = 0 if keypad.typing is None else min(keypad.frames_left[keypad.typing], HOLD_FRAMES)
     saved = _Save(
         format=FORMAT,
         version=VERSION,
         seed=program.seed,
-        keys=format_keys(program.machine.key_log),
-        typing=_Typing(list(keypad.queue), keypad.typing, max(hold, 0), None),
+        keys=format_keys(program.machine.key_log[-MOST_KEY_EVENTS:]),
+        typing=_Typing(list(keypad.queue)[:MOST_QUEUED], keypad.typing, max(hold, 0), None),
         program=_Program(cartridge.name, cartridge.rules, cartridge.rom.hex()),
         machine=program.machine.snapshot().to_dict(),
     )
@@ -83,7 +96,8 @@ def save(playable: Playable, path: Path) -> None:
         saved.pegs, saved.strategy, saved.duel = match.pegs.loose, match.strategy, match.duel
         saved.solver_on, saved.effort = match.solver_on, match.effort
         saved.typing.unseen = match.game.unseen_key
-    write_atomically(path, (json.dumps(msgspec.to_builtins(saved), indent=1) + "\n").encode())
+    document: Document = msgspec.to_builtins(saved)
+    return document
 
 
 def load(path: Path) -> Playable:
@@ -106,7 +120,8 @@ def _document(text: str) -> dict[str, Any]:
     """The JSON, once it is known to be a whole save of a version that this release reads."""
     text = text.strip()
     try:
-        document = json.loads(text)
+        is_too_nested = text.count("[") + text.count("{") > MOST_BRACKETS
+        document = None if is_too_nested else json.loads(text)
     except json.JSONDecodeError as error:
         raise SaveError(_why_unreadable(text, error)) from None
     except (RecursionError, ValueError):
@@ -152,7 +167,9 @@ def _playable_from(saved: _Save) -> Playable:
 def _restored(program: Program, saved: _Save, origin: Snapshot) -> Program:
     program.origin, keypad = origin, program.keypad
     program.machine.restore(origin)
-    program.machine.key_log = parse_keys(saved.keys)
+    program.machine.key_log = parse_keys(
+        ",".join(saved.keys.rsplit(",", MOST_KEY_EVENTS)[-MOST_KEY_EVENTS:])
+    )
     keypad.type(saved.typing.queue)
     keypad.frames_left = dict.fromkeys(program.machine.keys_down, 0)  # Nobody holds them now.
     if saved.typing.held is not None:
@@ -176,7 +193,7 @@ def _match_from(game: Game, saved: _Save) -> Match:
     match.solver_on, match.pegs.loose = saved.solver_on, saved.pegs
     match.effort = saved.effort or Effort()
     for slot, digit in saved.pegs.items():
-        if slot not in range(game.rules.rows) or digit not in tuple(game.rules.symbols):
+        if slot not in range(game.rules.rows) or digit not in tuple("0123456789"):
             raise ValueError(f"no peg {digit!r} fits slot {slot}")
     if saved.duel:
         saved.duel.check(game.rules)

@@ -31,6 +31,7 @@ class Action(NamedTuple):
     lit: Callable[["Session"], object] = lambda _: False
     repeats: bool = False  # While its key is held.
     in_terminal: bool = True
+    release: Callable[["Session"], object] | None = None  # For one that lasts while it is held.
 
     def enabled(self, session: "Session") -> bool:
         return bool(self.applies(session)) and self.refusal(session) is None

@@ -34,6 +34,20 @@ def _solver_refusal(session: "Session") -> str | None:
     return session.texts("notice.not_in_duel") if _live(session).match.mid_duel else None
 
 
+def _toggle_display_only(session: "Session") -> None:
+    session.preferences.toggle("display_only")
+    session.notices.clear()
+    if session.preferences.display_only:
+        key = session.settings.keys.label("display_only")
+        session.notices.say(session.texts("notice.display_only", key=key), good=True)
+
+
+def _while_held(name: str, keys: str, hold: Callable[["Session", bool], None]) -> Action:
+    """An action for a program that is no Mastermind, which lasts until its key comes up."""
+    return Action(name, keys, lambda s: hold(s, True), CONTROLS | HELP, lambda s: not s.mastermind,
+                  in_terminal=False, release=lambda s: hold(s, False))  # fmt: skip
+
+
 def _on_row(
     name: str,
     keys: str,
@@ -63,9 +77,10 @@ HEADER, CONTROLS, PEGS, MENU, HELP = (
 
 # fmt: off
 _TABLE = (
-    Action("resume", "l", lambda s: s.resume(), HEADER, applies=lambda s: s.left_behind,
+    Action("resume", "l", lambda s: s.resume(), HEADER, applies=lambda s: s.resumable,
            lit=lambda s: not s.live.playable.in_progress),
     Action("new_game", "n", lambda s: s.new_game(), CONTROLS | MENU | HELP, lit=_is_over),
+    Action("choose_game", "ctrl+n", None, MENU | HELP),
     Action("switch_game", "tab", lambda s: s.switch_game(), CONTROLS | HELP),
     Action("solver", "space", lambda s: s.toggle_solver(), CONTROLS | HELP, _is_mastermind,
            _solver_refusal, lambda s: _live(s).match.solver_on and not _live(s).game.board.over),
@@ -73,7 +88,8 @@ _TABLE = (
 
     _on_row("hint", "h", lambda live: live.row.ask_for_hint(), PEGS | HELP,
             ready=lambda live: live.match.stage == "round", lit=lambda live: live.hint.wanted),
-    _on_row("clear", "backspace", lambda live: live.row.type_key(ERASE_KEY), PEGS,
+    _on_row("take_back", "backspace", lambda live: live.row.take_back(), HELP),
+    _on_row("clear", "shift+backspace", lambda live: live.row.type_key(ERASE_KEY), PEGS,
             ready=lambda live: any(live.match.pegs.slots) or live.hint.active),
     _on_row("confirm", "enter", lambda live: live.row.confirm(), PEGS | HELP,
             ready=lambda live: live.match.pegs.full or live.hint.falling, lit=lambda _: True),
@@ -86,6 +102,9 @@ _TABLE = (
     _on_row("remove_peg", "delete", lambda live: live.row.place_peg(live.row.cursor or 0, None),
             HELP),
 
+    _while_held("rewind", ",", lambda s, held: s.live.hold_rewind(held)),
+    _while_held("fast_forward", ".", lambda s, held: s.live.hold_fast_forward(held)),
+
     Action("duel", "u", None, HEADER | MENU | HELP),
     Action("pause", "p", lambda s: s.live.toggle_pause(), CONTROLS | HELP,
            lit=lambda s: s.live.driver.paused),
@@ -93,7 +112,13 @@ _TABLE = (
            lit=lambda s: s.preferences.muted),
     Action("save", "ctrl+s", None, MENU | HELP),
     Action("load", "ctrl+o", None, MENU | HELP),
-    Action("skin", "k", lambda s: s.next_skin(), MENU, in_terminal=False),
+    Action("program_options", "ctrl+k", None, MENU | HELP),
+    Action("layout", "ctrl+l", lambda s: s.switch_layout(), MENU, _is_mastermind),
+    Action("skin", "k", lambda s: s.skin.next(), MENU, in_terminal=False),
+    Action("display_only", "f3", _toggle_display_only, MENU | HELP, in_terminal=False),
+    Action("full_screen", "f11 alt+enter", lambda s: s.preferences.toggle("full_screen"),
+           MENU | HELP, in_terminal=False),
+    Action("screenshot", "f2", None, MENU | HELP, in_terminal=False),
     Action("peg_board", "g", lambda s: s.preferences.toggle("peg_board"), HEADER, _is_mastermind,
            in_terminal=False),
     Action("debugger", "f12", lambda s: s.toggle_debugger(), HEADER | HELP,

@@ -24,12 +24,26 @@ def blocks_for(output: TextIO) -> str:
 
 
 def half_block_lines(display: bytes, blocks: str) -> list[str]:
-    """Sixteen lines, with two pixels to a character so that they come out square."""
+    """The display with two rows of pixels to a line."""
     rows = screen_text(display).splitlines()
     return [
         "".join(blocks[(up == "#") + 2 * (down == "#")] for up, down in zip(*pair, strict=True))
         for pair in zip(rows[::2], rows[1::2], strict=True)
     ]
+
+
+def braille_lines(display: bytes) -> list[str]:
+    """The display in sixteen lines however many rows it has, with four rows of dots to a line."""
+    rows = screen_text(display).splitlines()
+    rows = rows[:: len(rows) // 64] if len(rows) > 64 else rows
+    fours = (zip(*rows[top : top + 4], strict=True) for top in range(0, len(rows), 4))
+    return ["".join(map(_braille, columns)) for columns in fours]
+
+
+def _braille(pixels: tuple[str, ...]) -> str:
+    """A pixel is both dots of its row."""
+    dots = zip(pixels, (0x09, 0x12, 0x24, 0xC0), strict=True)
+    return chr(0x2800 + sum(pair for pixel, pair in dots if pixel == "#"))
 
 
 def screen_lines(display: bytes, output: TextIO) -> list[str]:

@@ -9,13 +9,14 @@ from prompt_toolkit.data_structures import Size
 
 from vipmaster.app import wording
 from vipmaster.app.actions import Place, offered_in
-from vipmaster.app.duel_setup import DuelSetup
+from vipmaster.app.choices import Choices
 from vipmaster.app.file_prompt import FilePrompt
 from vipmaster.app.live_match import LiveMatch
 from vipmaster.app.session import Session
-from vipmaster.ui.terminal.drawing import half_block_lines, status_line
+from vipmaster.ui.terminal.drawing import HALF_BLOCKS, braille_lines, half_block_lines, status_line
 from vipmaster.vip.model import WIDTH
 
+_LEAST_LINES = 16  # For the picture.
 _LISTED = ("resume", "hint", "duel", "quit")  # Beside the window's main buttons.
 
 
@@ -28,7 +29,10 @@ class Page(Protocol):
 
 def game_lines(session: Session, blocks: str, columns: int, rows: int) -> list[str]:
     """The display and the status, and as much else as there is room for."""
-    screen = half_block_lines(session.live.program.machine.display(), blocks)
+    display = session.live.program.machine.display()
+    screen = half_block_lines(display, blocks)
+    if rows <= len(screen) > _LEAST_LINES and blocks == HALF_BLOCKS:
+        screen = braille_lines(display)
     status = "  ".join(filter(None, (_open_row(session.mastermind), status_line(session))))
     if columns < WIDTH or rows <= len(screen):
         advice = session.texts("notice.too_small", columns=WIDTH, lines=len(screen) + 1)
@@ -38,7 +42,11 @@ def game_lines(session: Session, blocks: str, columns: int, rows: int) -> list[s
     if rows < len(screen) + 3:  # The most pressing news takes the one line that is sure to show.
         status = session.notices.current or banner or status
     heading = banner or wording.title(session)
-    below = [status, *wrap(wording.guidance(session), columns), *_key_lines(session, columns)]
+    below = [
+        status,
+        *wrap(wording.guidance(session), columns),
+        *_key_lines(session, blocks, columns),
+    ]
     return [heading] * (rows > len(screen) + 2) + screen + below
 
 
@@ -56,27 +64,32 @@ def _open_row(live: LiveMatch | None) -> str:
     return f"[{''.join(pegs)}]"
 
 
-def _key_lines(session: Session, columns: int) -> list[str]:
+def _key_lines(session: Session, blocks: str, columns: int) -> list[str]:
     labels = [
         f"[{session.settings.keys.label(action.name)}] {wording.control_label(session, action)}"
         for action in offered_in(~Place.NOWHERE, session)
-        if (action.places & Place.CONTROLS or action.name in _LISTED) and action.enabled(session)
+        if (action.places & Place.CONTROLS or action.name in _LISTED)
+        and action.in_terminal
+        and action.enabled(session)
     ]
     # A no-break space keeps each key on one line with its label.
     lines = wrap(" ".join(label.replace(" ", "\xa0") for label in labels), columns)
     if session.mastermind:
-        lines.append(_legend(session))
+        lines.append(_legend(session, blocks))
     return [line.replace("\xa0", " ") for line in lines]
 
 
-def _legend(session: Session) -> str:
-    return f": :  {session.texts('guide.exact')}    ===  {session.texts('guide.misplaced')}"
+def _legend(session: Session, blocks: str) -> str:
+    """The two bars as the screen above draws them."""
+    lit, exact, misplaced = blocks[1], *map(session.texts, ("guide.exact", "guide.misplaced"))
+    return f"{lit}  {lit} {exact}    {lit * 4} {misplaced}"
 
 
 class HelpPage:
     """A screenful at a time."""
 
-    def __init__(self, session: Session, size: Callable[[], Size]) -> None:
+    def __init__(self, session: Session, blocks: str, size: Callable[[], Size]) -> None:
+        self._blocks = blocks
         self._session = session
         self._size = size
         self._first = 0
@@ -99,7 +112,7 @@ class HelpPage:
         session, texts, columns = self._session, self._session.texts, self._size().columns
         about = [texts("help.program")]
         if session.mastermind:
-            about = [texts("help.aim"), _legend(session), texts("help.example")]
+            about = [texts("help.aim"), _legend(session, self._blocks), texts("help.example")]
         return [
             *(line for paragraph in about for line in wrap(paragraph, columns)),
             "",
@@ -107,35 +120,34 @@ class HelpPage:
         ]
 
 
-class SetupPage:
-    def __init__(self, session: Session, setup: DuelSetup) -> None:
-        self._session = session
-        self._setup = setup
+class ChoicesPage:
+    def __init__(self, form: Choices) -> None:
+        self._form = form
         self._row = 0
 
     def lines(self) -> list[str]:
-        texts = self._session.texts
-        labels = {name: texts(f"setup.{name}") for name in self._setup.options}
-        width = max(map(len, labels.values())) + 3
-        choices = [
-            f"{'>' if row == self._row else ' '} {label:{width}}{self._setup.shown(name)}"
-            for row, (name, label) in enumerate(labels.items())
-        ]
-        load = self._session.settings.keys.label("load")
-        advice = texts("setup.keys", load=load)
-        return [texts("setup.title"), "", *choices, "", self._setup.objection, advice]
+        form, texts = self._form, self._form.texts
+        width = max(len(form.label(name)) for name in form.options) + 3
+        rows = [f"{form.label(name):{width}}{form.shown(name)}" for name in form.options]
+        rows += [f"[{texts(text)}]" for text in form.shortcuts]
+        load = form.session.settings.keys.label("load")
+        advice = texts("setup.keys" if form.offers_load else "new_game.keys", load=load)
+        marked = (f"{'>' if index == self._row else ' '} {row}" for index, row in enumerate(rows))
+        return [form.title, "", *marked, "", form.objection, advice]
 
     def key(self, name: str) -> Page | None:
-        names = list(self._setup.options)
+        form = self._form
+        rows = [*form.options, *form.shortcuts]
+        row = rows[self._row]
         if name in ("up", "down", "tab"):
-            self._row = (self._row + (-1 if name == "up" else 1)) % len(names)
-        elif name in ("left", "right", "space"):
-            self._setup.change(names[self._row], -1 if name == "left" else 1)
-        elif name == "enter" and not self._setup.objection:
-            self._setup.start()
+            self._row = (self._row + (-1 if name == "up" else 1)) % len(rows)
+        elif name in ("left", "right", "space") and row in form.options:
+            form.change(row, -1 if name == "left" else 1)
+        elif name == "enter" and (row in form.shortcuts or not form.objection):
+            form.shortcuts.get(row, form.accept)()
             return None
-        elif self._session.settings.keys.action(name) == "load":
-            return FilePage(FilePrompt(self._session, saving=False))
+        elif form.offers_load and form.session.settings.keys.action(name) == "load":
+            return FilePage(FilePrompt(form.session, saving=False))
         return None if name == "escape" else self
 
 

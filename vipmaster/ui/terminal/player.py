@@ -15,13 +15,14 @@ from prompt_toolkit.layout import FormattedTextControl, Layout, Window
 from prompt_toolkit.output import Output, create_output
 
 from vipmaster.app.actions import action_for
-from vipmaster.app.duel_setup import DuelSetup
 from vipmaster.app.file_prompt import FilePrompt
+from vipmaster.app.forms import FORMS
+from vipmaster.app.game_choices import DuelChoices
 from vipmaster.app.session import Session
 from vipmaster.app.start_options import StartOptions
 from vipmaster.config.key_bindings import GRID, LITERAL
 from vipmaster.ui.terminal.drawing import ASCII_BLOCKS, blocks_for, summary_lines
-from vipmaster.ui.terminal.pages import FilePage, HelpPage, Page, SetupPage, game_lines
+from vipmaster.ui.terminal.pages import ChoicesPage, FilePage, HelpPage, Page, game_lines
 
 SECONDS_A_TICK = 1 / 30
 
@@ -51,10 +52,9 @@ class Player:
         self._page: Page | None = None
         self._text = ""
         if options.duel_setup:
-            self._page = SetupPage(session, DuelSetup(session, options.duel_setup))
+            self._page = ChoicesPage(DuelChoices(session, options.duel_setup))
         self._pages: dict[str, Callable[[], Page]] = {
-            "help": lambda: HelpPage(session, output.get_size),
-            "duel": lambda: SetupPage(session, DuelSetup(session)),
+            "help": lambda: HelpPage(session, blocks, output.get_size),
             "save": lambda: FilePage(FilePrompt(session, saving=True)),
             "load": lambda: FilePage(FilePrompt(session, saving=False)),
         }
@@ -78,10 +78,10 @@ class Player:
         self._app.create_background_task(self._keep_time())
 
     async def _keep_time(self) -> None:
-        last = time.monotonic()
+        last = time.perf_counter()
         try:
             while True:
-                now = time.monotonic()
+                now = time.perf_counter()
                 self.tick(now - last)
                 last = now
                 await asyncio.sleep(SECONDS_A_TICK)
@@ -124,6 +124,11 @@ class Player:
                 self.key(name)
 
     def key(self, name: str) -> None:
+        self._session.layout.terminal_lines = self._app.output.get_size().rows
+        self._route(name)
+        self._session.keep()
+
+    def _route(self, name: str) -> None:
         session, action = self._session, action_for(name, self._session)
         is_quit = action and action.name == "quit" and not (self._page and len(name) == 1)
         if name in ("ctrl+c", Keys.SIGINT.value):
@@ -134,7 +139,7 @@ class Player:
             self._page = self._page.key(name)
         elif (live := session.mastermind) and live.summary_due and name in _DISMISSING_KEYS:
             live.dismiss_summary()
-        elif action is None:
+        elif action is None or not action.applies(session):
             self._keypad(name.lower())
         elif action.in_terminal:
             action.perform(session, self._open_page)
@@ -142,12 +147,15 @@ class Player:
             session.notices.say(session.texts("notice.not_in_terminal"))
 
     def _open_page(self, name: str) -> None:
-        self._page = self._pages[name]()
+        self._page = (
+            ChoicesPage(FORMS[name](self._session)) if name in FORMS else self._pages[name]()
+        )
 
     def _keypad(self, name: str) -> None:
-        keys = LITERAL if self._session.mastermind else GRID
+        session = self._session
+        keys = LITERAL if session.mastermind else GRID | session.live.controls.mapping
         if name in keys:
-            self._session.live.tap(keys[name])
+            session.live.tap(keys[name])
         elif name == "q":
             self._leave()
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 import pygame
 
-from vipmaster.config.skins import Colour, Skin
+from vipmaster.config.skins import Colour, Skin, SkinFonts
 from vipmaster.ui.window.fonts import Face, Fonts
 from vipmaster.ui.window.geometry import SMALLEST_PAGE, Box, Point
 from vipmaster.ui.window.pointer import Pointer
@@ -16,6 +16,7 @@ Align = Literal["left", "centre", "right"]
 ELLIPSIS = "\N{HORIZONTAL ELLIPSIS}"
 _OVERSAMPLE = 4
 _LONGEST_TEXT = 300
+_HEADING = 22  # Text of this size or more is a heading.
 
 
 class Canvas:
@@ -27,10 +28,17 @@ class Canvas:
         self.page = SMALLEST_PAGE  # The whole window, in the page's units.
         self._density = density
         self.pointer = Pointer()
+        self.takes_text = False  # Whether a text field with the caret in it has been drawn.
         self.surface = pygame.Surface((0, 0))
         self._scale = 1.0
         self._fonts = Fonts()
         self._disc = lru_cache(256)(_smooth_disc)
+
+    def use_skin(self, skin: Skin) -> None:
+        """Raises a ValueError or an OSError if the skin's fonts cannot be loaded."""
+        if skin.fonts != self._fonts.wanted:
+            self._fonts = Fonts(skin.fonts)
+        self.skin = skin
 
     def begin(self, surface: pygame.Surface) -> None:
         width, height = surface.get_size()
@@ -40,6 +48,7 @@ class Canvas:
         self._scale = min(fit, math.sqrt(fit * self._density))
         self.page = Box(0, 0, width / self._scale, height / self._scale)
         self.pointer.targets.clear()
+        self.takes_text = False
         surface.fill(self.skin.background)
 
     def to_page(self, position: Point) -> Point:
@@ -78,9 +87,10 @@ class Canvas:
         """Dim all that is drawn so far, and put it out of the pointer's reach."""
         self.surface.fill((90, 90, 90), special_flags=pygame.BLEND_RGB_MULT)
         self.pointer.targets.clear()
+        self.takes_text = False
 
     def text_width(self, text: str, size: float, face: Face = "plain") -> float:
-        return self._fonts.width(_drawable(text), face, self._pixels(size)) / self._scale
+        return self._fonts.width(_drawable(text), face, self._font_pixels(size, face)) / self._scale
 
     def text(
         self,
@@ -92,7 +102,7 @@ class Canvas:
         align: Align = "left",
     ) -> None:
         """One line, centred on the box's height. Prose that is too long shrinks, then is cut."""
-        text, rect, pixels = _drawable(text), self.to_window(box), self._pixels(size)
+        text, rect, pixels = _drawable(text), self.to_window(box), self._font_pixels(size, face)
         width = self._fonts.width(text, face, pixels)
         if width > rect.width + 1 and face != "mono":
             pixels = max(pixels * rect.width // width, pixels * 3 // 4)
@@ -112,7 +122,10 @@ class Canvas:
     ) -> float:
         """Wrapped text, made smaller if the box needs it. Gives the height that it took."""
         for fitted in (size, size * 0.87, size * 0.75):
-            lines, leading = self._wrap(text, box.width, fitted), fitted * 1.35
+            lines, leading = (
+                self._wrap(text, box.width, fitted),
+                self._font_size(fitted, "plain") * 1.35,
+            )
             room = max(int(box.height / leading), 1)
             if len(lines) <= room:
                 break
@@ -129,6 +142,14 @@ class Canvas:
             else:
                 lines.append(word)
         return lines
+
+    def _font_size(self, size: float, face: Face) -> float:
+        """Sizes are written for the default skin, and follow another's in proportion."""
+        kind = "mono_size" if face == "mono" else "title_size" if size >= _HEADING else "size"
+        return float(size * getattr(self.skin.fonts, kind) / getattr(SkinFonts, kind))
+
+    def _font_pixels(self, size: float, face: Face) -> int:
+        return self._pixels(self._font_size(size, face))
 
     def _pixels(self, size: float) -> int:
         return round(size * self._scale)

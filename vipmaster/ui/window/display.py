@@ -1,4 +1,4 @@
-"""StartOptions a window that someone can see."""
+"""Opens the window at a size that suits the desktop, and keeps it as the player wants it."""
 
 import warnings
 
@@ -6,8 +6,14 @@ with warnings.catch_warnings():
     warnings.simplefilter("ignore")  # pygame 2.6 imports pkg_resources, which protests.
     import pygame
 
+from vipmaster.app.preferences import Preferences
 from vipmaster.ui.window.geometry import SMALLEST_PAGE
 
+Size = tuple[int, int]
+
+MINIMUM_SIZE = (640, 360)
+_USUAL_DESKTOP_HEIGHT = 1080  # On a taller one, pixels are taken to be smaller.
+_MOST_OF_DESKTOP = 0.88  # The rest is for a title bar and a task bar.
 # SDL falls back to these without a word when there is no display.
 _UNSEEN_DRIVERS = ("dummy", "offscreen", "evdev")
 
@@ -23,13 +29,61 @@ def can_show_a_window() -> bool:
     return True
 
 
-def open_window(caption: str, icon: pygame.Surface) -> None:
+def density(desktop: Size) -> float:
+    """The pixels to a unit of the page at which it looks its natural size."""
+    return max(min(desktop) / _USUAL_DESKTOP_HEIGHT, 1)
+
+
+def first_size(desktop: Size, remembered: Size | None = None) -> Size:
+    if remembered and remembered[0] <= desktop[0] and remembered[1] <= desktop[1]:
+        return _at_least_minimum(remembered)
+    _, _, width, height = SMALLEST_PAGE
+    room = _MOST_OF_DESKTOP * min(desktop[0] / width, desktop[1] / height)
+    scale = min(density(desktop), room)
+    return _at_least_minimum((round(width * scale), round(height * scale)))
+
+
+def open_window(caption: str, icon: pygame.Surface, remembered: Size | None = None) -> Size:
+    """Open it, and return the desktop's size."""
     pygame.display.init()
     pygame.font.init()
-    width, height = pygame.display.get_desktop_sizes()[0]
-    fit = min(1, width / SMALLEST_PAGE.width, height / SMALLEST_PAGE.height)
+    desktop = pygame.display.get_desktop_sizes()[0]
     pygame.display.set_caption(caption)
     pygame.display.set_icon(icon)
-    pygame.display.set_mode(
-        (int(SMALLEST_PAGE.width * fit), int(SMALLEST_PAGE.height * fit)), pygame.RESIZABLE
-    )
+    pygame.display.set_mode(first_size(desktop, remembered), pygame.RESIZABLE)
+    return desktop
+
+
+class WindowFrame:
+    """Makes the window full screen or not as the preferences say, and remembers its size."""
+
+    def __init__(self, preferences: Preferences, desktop: Size) -> None:
+        self._preferences, self._desktop = preferences, desktop
+        self._full_screen = False
+        self._refused: Size | None = None
+
+    def follow_preferences(self) -> bool:
+        """Go to or from full screen if that is wanted. Return whether anything was done."""
+        if self._full_screen == self._preferences.full_screen:
+            return False
+        self._full_screen = self._preferences.full_screen
+        if self._full_screen:
+            pygame.display.set_mode(self._desktop, pygame.FULLSCREEN)
+        else:
+            size = first_size(self._desktop, self._preferences.window_size)
+            pygame.display.set_mode(size, pygame.RESIZABLE)
+        return True
+
+    def resized(self, size: Size) -> None:
+        if self._full_screen or size == self._desktop:
+            return
+        large_enough = _at_least_minimum(size)
+        self._preferences.change("window_size", large_enough)
+        # Only once for each size, since a tiling window manager will have its own way.
+        if size not in (large_enough, self._refused):
+            self._refused = size
+            pygame.display.set_mode(large_enough, pygame.RESIZABLE)
+
+
+def _at_least_minimum(size: Size) -> Size:
+    return max(size[0], MINIMUM_SIZE[0]), max(size[1], MINIMUM_SIZE[1])

@@ -1,52 +1,69 @@
 """The VIP itself: its display and its keypad."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 import pygame
 
+from vipmaster.app.phosphor import Levels, levels_of
+from vipmaster.app.program_controls import CONTROLS
 from vipmaster.app.session import Session
 from vipmaster.config.key_bindings import GRID, KEYPAD
 from vipmaster.config.skins import BLACK, Skin, ink_on, mix
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.geometry import Box, Point
+from vipmaster.ui.window.play_layout import BEZEL
 from vipmaster.ui.window.pointer import Action, Target
 from vipmaster.ui.window.widgets import card
 from vipmaster.vip.model import WIDTH
 
 _KEYBOARD_KEYS = {key: name.upper() for name, key in GRID.items()}
+_CONTROL_SIGNS = dict(zip(CONTROLS, "↑↓←→▬", strict=True))
 
 
-def picture_of(display: bytes, skin: Skin, scale: int) -> pygame.Surface:
-    pixels = np.unpackbits(np.frombuffer(display, np.uint8)).reshape(-1, WIDTH).T
-    picture = pygame.surfarray.make_surface(np.array([skin.screen, skin.pixel], np.uint8)[pixels])
-    return pygame.transform.scale(picture, (WIDTH * scale, WIDTH // 2 * scale))
-
-
-def draw_display(canvas: Canvas, box: Box, display: bytes, margin: float = 16) -> None:
-    """Each VIP pixel is a whole number of the window's, so the picture is always crisp."""
-    canvas.fill(box.inset(-1), canvas.skin.control, 15)
-    canvas.fill(box, canvas.skin.screen, 14)
+def draw_display(canvas: Canvas, box: Box, display: bytes | Levels, margin: float = BEZEL) -> None:
+    """Draw the machine's bytes, or their brightness after fading, in a frame `margin` wide."""
+    if margin:
+        canvas.fill(box.inset(-1), canvas.skin.control, 15)
+    canvas.fill(box, canvas.skin.screen, 14 if margin else 0)
+    levels = (levels_of(display) if isinstance(display, bytes) else display).reshape(-1, WIDTH)
     room = canvas.to_window(box.inset(margin))
-    scale = min((room.width + 2) // WIDTH, (room.height + 2) // (WIDTH // 2))
-    rows_a_square = len(display) // 256  # On the two-page display a pixel is half as tall.
-    scale = max(scale - scale % rows_a_square, rows_a_square)
-    picture = picture_of(display, canvas.skin, scale)
+    picture = pygame.surfarray.make_surface(_shades(canvas.skin)[levels.T])
+    picture = pygame.transform.scale(picture, _picture_size(room, rows=len(levels)))
     canvas.surface.blit(picture, picture.get_rect(center=room.center))
 
 
+def _picture_size(room: pygame.Rect, rows: int) -> tuple[int, int]:
+    """Twice as wide as tall, with each pixel a whole number of the window's so that it is crisp."""
+    height = min(room.width // 2 + 1, room.height + 2)
+    height = height // rows * rows or max(height // 32, 1) * 32
+    return 2 * height, height
+
+
+@lru_cache(maxsize=1)
+def _shades(skin: Skin) -> Levels:
+    """The colour for each brightness."""
+    return np.linspace(skin.screen, skin.pixel, 256).round().astype(np.uint8)
+
+
 def draw_keypad(canvas: Canvas, box: Box, session: Session, on_click: Action | None = None) -> None:
-    skin, program = canvas.skin, session.live.program
-    rules, down = program.cartridge.rules, program.machine.keys_down
+    """Draw the keys, with those that the program has a use for standing out."""
+    skin, live, program = canvas.skin, session.live, session.live.program
+    rules, down, tested = (
+        program.cartridge.rules,
+        program.machine.keys_down,
+        program.machine.keys_tested,
+    )
+    used = {int(digit, 16) for digit in rules.symbols + "F"} if rules else tested or range(16)
+    signs = {key: _CONTROL_SIGNS[name] for name, key in reversed(live.controls.mapping.items())}
     card(canvas, box)
-    for name, cell in zip(
-        KEYPAD, box.inset(box.width / 18).grid(4, 4, box.width / 32), strict=True
-    ):
-        key, size = int(name, 16), cell.height * 0.46
-        face = mix(skin.control, skin.text, 0.12) if canvas.pointer.over(cell) else skin.control
-        ink = skin.text if not rules or name in rules.symbols + "F" else mix(skin.dim, face, 0.35)
-        cap = cell.row(0, cell.height - 3)
+    cells = box.inset(box.width / 18).grid(4, 4, box.width / 32)
+    for name, cell in zip(KEYPAD, cells, strict=True):
+        key, size, cap = int(name, 16), cell.height * 0.46, cell.row(0, cell.height - 3)
+        face = mix(skin.control, skin.accent, 0.3) if key in tested and not rules else skin.control
+        face = mix(face, skin.text, 0.12) if canvas.pointer.over(cell) else face
+        ink = skin.text if key in used else mix(skin.dim, face, 0.35)
         if key in down:
             face, ink, cap = skin.accent, ink_on(skin.accent), cap.moved(0, 3)
         else:
@@ -54,12 +71,10 @@ def draw_keypad(canvas: Canvas, box: Box, session: Session, on_click: Action | N
         canvas.fill(cap, face, 8)
         canvas.text(name, cap, size, ink, "bold", "centre")
         if not rules and cell.width > 50:
-            corner = cap.inset(6, 2).row(-15, 15)
-            canvas.text(_KEYBOARD_KEYS[key], corner, 11, ink, align="right")
-        press, lift = (
-            partial(_move, session.live.press, key),
-            partial(_move, program.keypad.lift, key),
-        )
+            corners = cap.inset(5, 2).row(-15, 15)
+            canvas.text(_KEYBOARD_KEYS[key], corners, 12, ink, "bold", "right")
+            canvas.text(signs.get(key, "") if key in used else "", corners, 13, ink, "mono")
+        press, lift = partial(_move, live.press, key), partial(_move, program.keypad.lift, key)
         canvas.pointer.add(Target(cell, on_click, press, release=lift))
 
 

@@ -1,4 +1,4 @@
-"""The window's loop."""
+"""Opens the window, and runs its loop of events, time and drawing."""
 
 import sys
 import time
@@ -9,7 +9,7 @@ from vipmaster.app.session import Session
 from vipmaster.app.start_options import StartOptions
 from vipmaster.config.skins import BLACK, default_skin
 from vipmaster.ui.window.buzzer import Buzzer
-from vipmaster.ui.window.display import open_window
+from vipmaster.ui.window.display import WindowFrame, density, open_window
 from vipmaster.ui.window.window import Window
 from vipmaster.vip import FRAME_RATE
 
@@ -18,32 +18,38 @@ KEY_REPEAT_MS = (400, 60)
 
 def run_window(session: Session, options: StartOptions) -> None:
     try:
-        open_window(session.texts("title.name"), _icon())
+        desktop = open_window(session.texts("title.name"), _icon(), session.preferences.window_size)
+        pygame.joystick.init()
         pygame.key.set_repeat(*KEY_REPEAT_MS)
         buzzer = Buzzer(session.settings.volume)
         if not buzzer.available:
             session.notices.queue(session.texts("notice.no_sound"))
             print(session.texts("notice.no_sound"), file=sys.stderr)
-        _loop(Window(session, options), buzzer)
+        frame = WindowFrame(session.preferences, desktop)
+        _loop(Window(session, options, density(desktop)), frame, buzzer)
     except pygame.error as error:
         raise OSError(f"the window failed: {error}") from error
     finally:
         pygame.quit()
 
 
-def _loop(window: Window, buzzer: Buzzer) -> None:
+def _loop(window: Window, frame: WindowFrame, buzzer: Buzzer) -> None:
     """The VIP keeps time by the clock, so neither the monitor's rate nor this loop's matters."""
-    last = due = time.monotonic()
+    last = due = time.perf_counter()
     while not window.session.closed:
         for event in pygame.event.get():
+            if event.type == pygame.VIDEORESIZE:
+                frame.resized(event.size)
             window.handle(event)
-        now = time.monotonic()
+        if frame.follow_preferences():
+            window.invalidate()
+        now = time.perf_counter()
         window.advance(now - last)
         buzzer.sound(window.buzzing)
         if window.draw():
             pygame.display.flip()
         last, due = now, max(due + 1 / FRAME_RATE, now)
-        time.sleep(max(due - time.monotonic(), 0))
+        time.sleep(max(due - time.perf_counter(), 0))
 
 
 def _icon() -> pygame.Surface:

@@ -9,6 +9,7 @@ from vipmaster.app import wording
 from vipmaster.app.actions import Place, offered_in
 from vipmaster.app.live_match import LiveMatch
 from vipmaster.config.skins import mix
+from vipmaster.game.layout import MAX_TRIES
 from vipmaster.solver import Reply, Rules
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.geometry import Box, Point
@@ -17,9 +18,11 @@ from vipmaster.ui.window.toolbar import Toolbar
 from vipmaster.ui.window.widgets import card, mark, peg
 
 DOUBLE_CLICK_SECONDS = 0.45
-ROW_HEIGHT = 44
+SMALLEST_BOARD = (418, 636)
+# On the smallest board. A larger one has them in proportion.
 RADIUS = 17
 SLOT_PITCH = 46
+LARGEST_ROW_HEIGHT = 72
 _CLICK_SLOP = 6
 
 
@@ -40,6 +43,11 @@ class PegBoard:
         self._chosen_at = -math.inf
         self._open_slots: list[Box] = []
         self._palette: dict[str, Point] = {}
+        self._zoom = 1.0
+
+    @property
+    def _radius(self) -> float:
+        return RADIUS * self._zoom
 
     def draw(self, box: Box, live: LiveMatch) -> None:
         self._live, rules = live, live.game.rules
@@ -48,10 +56,12 @@ class PegBoard:
         self._open_slots = []
         if self._chosen not in tuple(rules.symbols):
             self._chosen = None
-        self._draw_secret(inner.row(0, ROW_HEIGHT), rules)
-        self._canvas.fill(inner.row(ROW_HEIGHT + 3, 1), self._canvas.skin.control)
+        self._zoom = min(box.width / SMALLEST_BOARD[0], box.height / SMALLEST_BOARD[1], 1.5)
+        height = min((inner.height - 132) / (MAX_TRIES + 1), LARGEST_ROW_HEIGHT)
+        self._draw_secret(inner.row(0, height), rules)
+        self._canvas.fill(inner.row(height + 3, 1), self._canvas.skin.control)
         for number in range(rules.tries):
-            self._draw_try(inner.row((number + 1) * ROW_HEIGHT + 7, ROW_HEIGHT), number, rules)
+            self._draw_try(inner.row((number + 1) * height + 7, height), number, rules)
         self._draw_palette(inner.row(-120, 64), rules)
         actions = offered_in(Place.PEGS, self._session)
         for action, cell in zip(actions, inner.row(-48, 44).columns(len(actions), 8), strict=True):
@@ -59,8 +69,8 @@ class PegBoard:
         self._draw_moving_pegs()
 
     def _slots(self, row: Box, rules: Rules) -> list[Box]:
-        width = rules.rows * SLOT_PITCH
-        return row.column(174 - width / 2, width).columns(rules.rows)
+        width = rules.rows * SLOT_PITCH * self._zoom
+        return row.column(0.446 * row.width - width / 2, width).columns(rules.rows)
 
     def _draw_secret(self, row: Box, rules: Rules) -> None:
         canvas, session = self._canvas, self._session
@@ -70,16 +80,15 @@ class PegBoard:
             secret = self._live.game.board.secret or wording.banner_secret(session)
             for index, slot in enumerate(self._slots(row, rules)):
                 if secret:
-                    peg(canvas, slot.centre, RADIUS, secret[index])
+                    peg(canvas, slot.centre, self._radius, secret[index])
                 else:
-                    canvas.disc(slot.centre, RADIUS, canvas.skin.control)
+                    canvas.disc(slot.centre, self._radius, canvas.skin.control)
                     canvas.text("?", slot, 18, canvas.skin.dim, "bold", "centre")
         canvas.text(session.texts("guide.secret"), row.column(8, 50), 13, canvas.skin.dim)
 
     def _draw_try(self, row: Box, number: int, rules: Rules) -> None:
         canvas, match, board = self._canvas, self._live.match, self._live.game.board
-        unscored = self._live.game.pending().unscored
-        guesses = [turn.guess for turn in board.turns] + list(unscored)
+        guesses = match.guesses
         is_open = number == len(guesses) and not board.over and match.stage == "round"
         if is_open:
             self._draw_open_row(row, rules)
@@ -87,19 +96,22 @@ class PegBoard:
             for index, slot in enumerate(self._slots(row, rules)):
                 if number < len(guesses):
                     on_its_way = number >= len(board.turns)
-                    peg(canvas, slot.centre, RADIUS, guesses[number][index], on_its_way)
+                    peg(canvas, slot.centre, self._radius, guesses[number][index], on_its_way)
                 else:
                     canvas.disc(slot.centre, 6, canvas.skin.control)
         ink = canvas.skin.text if is_open else canvas.skin.dim
         canvas.text(str(number + 1), row.column(8, 24), 15, ink, "bold", "right")
         if not is_open:
             reply = board.turns[number].reply if number < len(board.turns) else Reply(0, 0)
-            self._draw_marks(row.column(-94, 18 * rules.rows).columns(rules.rows), reply)
+            self._draw_marks(
+                row.column(-94 * self._zoom, 18 * self._zoom * rules.rows).columns(rules.rows),
+                reply,
+            )
 
     def _draw_marks(self, holes: list[Box], reply: Reply) -> None:
         for index, hole in enumerate(holes):
             if index < reply.exact + reply.misplaced:
-                mark(self._canvas, hole.centre, index < reply.exact)
+                mark(self._canvas, hole.centre, index < reply.exact, 7 * self._zoom)
             else:
                 self._canvas.disc(hole.centre, 3, self._canvas.skin.control)
 
@@ -110,11 +122,11 @@ class PegBoard:
         for index, (slot, digit) in enumerate(zip(slots, match.pegs.slots, strict=True)):
             aimed_at = self._carried is not None and slot.holds(canvas.pointer.position)
             if match.players_turn and (aimed_at or index == self._live.row.cursor):
-                canvas.disc(slot.centre, RADIUS + 3.5, skin.accent)
-            canvas.disc(slot.centre, RADIUS, mix(skin.panel, skin.background, 0.6))
+                canvas.disc(slot.centre, self._radius + 3.5, skin.accent)
+            canvas.disc(slot.centre, self._radius, mix(skin.panel, skin.background, 0.6))
             if digit:
                 lifted = self._carried is not None and self._carried.slot == index
-                peg(canvas, slot.centre, RADIUS, digit, faded=lifted)
+                peg(canvas, slot.centre, self._radius, digit, faded=lifted)
             if match.players_turn:
                 remove = partial(self._live.row.place_peg, index, None)
                 pick_up = partial(self._pick_up, digit, index)
@@ -143,9 +155,9 @@ class PegBoard:
             slot, digit, progress = falling
             eased = 1 - (1 - progress) ** 3
             (x0, y0), (x1, y1) = self._palette[digit], self._open_slots[slot].centre
-            peg(self._canvas, (x0 + (x1 - x0) * eased, y0 + (y1 - y0) * eased), RADIUS, digit)
+            peg(self._canvas, (x0 + (x1 - x0) * eased, y0 + (y1 - y0) * eased), self._radius, digit)
         if self._carried:
-            peg(self._canvas, self._canvas.pointer.position, RADIUS + 2, self._carried.digit)
+            peg(self._canvas, self._canvas.pointer.position, self._radius + 2, self._carried.digit)
 
     def _pick_up(self, digit: str | None, slot: int | None, point: Point) -> None:
         if digit:

@@ -1,5 +1,7 @@
 """The main page: the display, the keypad, the status, the controls and the peg board."""
 
+from functools import partial
+
 from vipmaster.app import wording
 from vipmaster.app.actions import Place, offered_in
 from vipmaster.app.session import Session
@@ -8,10 +10,10 @@ from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.geometry import Box
 from vipmaster.ui.window.machine_view import draw_display, draw_keypad
 from vipmaster.ui.window.peg_board import PegBoard
+from vipmaster.ui.window.play_layout import header_of, layout_for
+from vipmaster.ui.window.pointer import Target
 from vipmaster.ui.window.toolbar import Toolbar
 from vipmaster.ui.window.widgets import bar, card, mark
-
-HEADER = Box(24, 16, 1232, 36)
 
 
 class PlayView:
@@ -22,43 +24,53 @@ class PlayView:
         self._peg_board = PegBoard(canvas, toolbar)
 
     def draw(self) -> None:
-        live = self._session.mastermind
+        canvas, session, live = self._canvas, self._session, self._session.mastermind
+        needs_pegs = live and (live.needs_pegs or live.match.pegs.loose)
+        if session.preferences.display_only and not needs_pegs:
+            self._draw_display_only()
+            return
+        layout = layout_for(
+            canvas.page, bool(needs_pegs or (live and session.preferences.peg_board))
+        )
         self.draw_header()
-        if live and (
-            self._session.preferences.peg_board or live.needs_pegs or live.match.pegs.loose
-        ):
-            self._draw_machine(Box(24, 64, 800, 416), Box(24, 494, 206, 206))
-            self._draw_status(Box(244, 494, 580, 142))
-            self._draw_controls(Box(244, 648, 580, 52))
-            self._peg_board.draw(Box(838, 64, 418, 636), live)
-        else:
-            self._draw_machine(Box(24, 64, 928, 480), Box(966, 64, 290, 290))
-            self._draw_status(Box(24, 558, 928, 142))
-            self._draw_controls(Box(966, 368, 290, 332))
+        draw_display(canvas, layout.display, session.live.picture)
+        draw_keypad(canvas, layout.keypad, session)
+        self._draw_status(layout.status)
+        self._draw_controls(layout.controls)
+        if live and layout.pegs:
+            self._peg_board.draw(layout.pegs, live)
+
+    def _draw_display_only(self) -> None:
+        """Draw the picture, and over it only what the player would otherwise be puzzled by."""
+        canvas, session, driver = self._canvas, self._session, self._session.live.driver
+        draw_display(canvas, canvas.page, session.live.picture, margin=0)
+        canvas.pointer.add(Target(canvas.page, partial(self._toolbar.perform, "menu")))
+        paused = wording.status(session) if driver.paused else ""
+        if news := session.notices.current or driver.fault or paused:
+            width = min(canvas.text_width(news, 17) + 40, canvas.page.width)
+            box = canvas.page.row(-64, 40).centred(width, 40)
+            card(canvas, box)
+            canvas.text(news, box.inset(12, 0), 17, align="centre")
 
     def draw_header(self) -> None:
         canvas, session = self._canvas, self._session
-        right = 0.0
+        header, right = header_of(canvas.page), 0.0
         for action in reversed(offered_in(Place.HEADER, session)):
             key = session.settings.keys.label(action.name)
             label = wording.control_label(session, action)
             width = min(canvas.text_width(label, 15, "bold") + canvas.text_width(key, 12) + 38, 200)
             right += width + 8
-            self._toolbar.button(action, HEADER.column(8 - right, width))
+            self._toolbar.button(action, header.column(8 - right, width))
         name = session.texts("title.name")
         left = min(canvas.text_width(name, 26, "bold"), 200)
-        canvas.text(name, HEADER.column(0, left), 26, canvas.skin.accent, "bold")
-        rest = HEADER.column(left + 16, HEADER.width - left - right - 24)
+        canvas.text(name, header.column(0, left), 26, canvas.skin.accent, "bold")
+        rest = header.column(left + 16, header.width - left - right - 24)
         if secret := wording.banner_secret(session):
             banner = session.texts("guide.banner", secret=secret)
             canvas.fill(rest, canvas.skin.accent, 8)
             canvas.text(banner, rest.inset(8, 0), 19, ink_on(canvas.skin.accent), "bold", "centre")
         else:
             canvas.text(wording.title(session), rest.moved(0, 2), 16, canvas.skin.dim)
-
-    def _draw_machine(self, display: Box, keypad: Box) -> None:
-        draw_display(self._canvas, display, self._session.live.program.machine.display())
-        draw_keypad(self._canvas, keypad, self._session)
 
     def _draw_status(self, box: Box) -> None:
         canvas, skin, session = self._canvas, self._canvas.skin, self._session
@@ -73,19 +85,19 @@ class PlayView:
         ink = skin.text if session.notices.current else skin.dim
         ink = skin.warning if session.notices.is_problem or session.live.driver.fault else ink
         has_legend = session.mastermind and not session.live.driver.fault
-        canvas.paragraph(
-            wording.guidance(session), inner.row(38, 48 if has_legend else 80), 16, ink
-        )
+        room = inner.row(38, inner.height - (70 if has_legend else 38))
+        canvas.paragraph(wording.guidance(session), room, 16, ink)
         if has_legend:
             draw_legend(canvas, inner.row(-28, 26).column(0, 544).columns(2), session)
 
     def _draw_controls(self, box: Box) -> None:
         actions = offered_in(Place.CONTROLS, self._session)
-        if box.height < box.width:
+        if box.height < 100:
             self._toolbar.buttons(actions, box)
             return
+        pitch = min((box.height + 8) / len(actions), 48)
         for index, action in enumerate(actions):
-            self._toolbar.button(action, box.row(index * 48, 40))
+            self._toolbar.button(action, box.row(index * pitch, pitch - 8))
 
 
 def draw_legend(canvas: Canvas, boxes: list[Box], session: Session) -> None:

@@ -25,7 +25,8 @@ class Toolbar:
             session.settings.keys.label(action.name),
         )
         run = partial(self.perform, action.name) if action.enabled(session) else None
-        button(self.canvas, box, label, run, key, lit=bool(action.lit(session)))
+        release = partial(action.release, session) if action.release else None
+        button(self.canvas, box, label, run, key, bool(action.lit(session)), release=release)
 
     def buttons(self, actions: list[Action], box: Box, gap: float = 6) -> None:
         """Draw a row of them, each with room in proportion to its label."""

@@ -20,8 +20,12 @@ def button(
     lit: bool = False,
     focused: bool = False,
     size: float = 15,
+    release: Action | None = None,
 ) -> None:
-    """With no action it is greyed out. The key goes under the label if there is room."""
+    """With no action it is greyed out. The key goes under the label if there is room.
+
+    With a `release`, the action starts as the button goes down, and that ends it.
+    """
     skin = canvas.skin
     face, ink, key_ink = skin.control, skin.text, skin.dim
     if action is None:
@@ -32,7 +36,8 @@ def button(
             face, ink, key_ink = skin.accent, ink_on(skin.accent), ink_on(skin.accent)
         if canvas.pointer.over(box):
             face = mix(face, ink, 0.12)
-        canvas.pointer.add(Target(box, action))
+        held = Target(box, press=lambda _: action(), release=lambda _: release and release())
+        canvas.pointer.add(held if release else Target(box, action))
     if focused:
         focus_ring(canvas, box)
     canvas.fill(box, face, 8)
@@ -92,4 +97,5 @@ def text_field(canvas: Canvas, box: Box, line: LineEditor, size: float, active: 
         canvas.fill(inner.column(0, caret).inset(-2, 6), skin.control, 3)
     canvas.text(shown, inner, size, face="mono")
     if active:
+        canvas.takes_text = True
         canvas.fill(inner.column(caret, 2).inset(0, 6), skin.accent)

@@ -1,5 +1,6 @@
-"""Chooses the views that the window shows, and routes each key and click."""
+"""Chooses the views that the window shows, and hands each event to its owner."""
 
+import io
 import sys
 from collections.abc import Callable, Hashable
 from functools import partial
@@ -8,20 +9,25 @@ from pathlib import Path
 import pygame
 
 from vipmaster.app import wording
-from vipmaster.app.actions import action_for
+from vipmaster.app.forms import FORMS
+from vipmaster.app.game_choices import DuelChoices
+from vipmaster.app.screenshots import save_screenshot
 from vipmaster.app.session import Session
 from vipmaster.app.start_options import StartOptions
+from vipmaster.config.skins import default_skin
 from vipmaster.support.text import explain
-from vipmaster.ui.window import keyboard
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.debugger.console import Console
 from vipmaster.ui.window.debugger.view import DebuggerView
 from vipmaster.ui.window.dialogs.base import Dialog
-from vipmaster.ui.window.dialogs.duel_setup import DuelSetupDialog
+from vipmaster.ui.window.dialogs.choices import ChoicesDialog
 from vipmaster.ui.window.dialogs.files import Files
 from vipmaster.ui.window.dialogs.help import Help
 from vipmaster.ui.window.dialogs.menu import Menu
 from vipmaster.ui.window.dialogs.summary import Summary
+from vipmaster.ui.window.game_controller import EVENTS as CONTROLLER_EVENTS
+from vipmaster.ui.window.game_controller import GameController
+from vipmaster.ui.window.keyboard_router import KeyboardRouter
 from vipmaster.ui.window.play_view import PlayView
 from vipmaster.ui.window.toolbar import Toolbar
 
@@ -29,7 +35,6 @@ from vipmaster.ui.window.toolbar import Toolbar
 _PAGES: dict[str, Callable[[Canvas, Toolbar], Dialog]] = {
     "help": Help,
     "menu": Menu,
-    "duel": DuelSetupDialog,
     "save": partial(Files, saving=True),
     "load": partial(Files, saving=False),
 }
@@ -38,11 +43,11 @@ _PAGES: dict[str, Callable[[Canvas, Toolbar], Dialog]] = {
 class Window:
     """Takes events and the passing of time, and draws. `main_loop` calls it."""
 
-    def __init__(self, session: Session, options: StartOptions) -> None:
+    def __init__(self, session: Session, options: StartOptions, density: float = 1.0) -> None:
         self.session = session
-        if problem := session.apply_skin(options.skin or session.settings.skin):
+        if problem := session.skin.apply(options.skin or session.preferences.skin):
             print(problem, file=sys.stderr)
-        self.canvas = canvas = Canvas(session.preferences.skin)
+        self.canvas = canvas = Canvas(default_skin(), density)
         self.toolbar = toolbar = Toolbar(canvas, session, self._open_page)
         self.play = PlayView(canvas, toolbar)
         self.debugger: DebuggerView | None = None  # While it is open.
@@ -50,10 +55,11 @@ class Window:
         self._options = options
         self._dialogs: list[Dialog] = []
         self._summary: Summary | None = None
-        self._keys_down: dict[int, int | None] = {}  # By scancode, with the keypad key it holds.
+        self._keyboard, self._controller = KeyboardRouter(self), GameController()
         self._drawn: Hashable = None
         if options.duel_setup:
-            self._dialogs.append(DuelSetupDialog(canvas, toolbar, options.duel_setup))
+            form = DuelChoices(session, options.duel_setup)
+            self._dialogs.append(ChoicesDialog(canvas, toolbar, form, "duel"))
         if options.debugger:
             session.live.driver.pause()
             session.toggle_debugger()
@@ -62,6 +68,10 @@ class Window:
     @property
     def dialog(self) -> Dialog | None:
         return self._dialogs[-1] if self._dialogs else self._summary
+
+    @property
+    def takes_text(self) -> bool:
+        return self.canvas.takes_text
 
     def advance(self, seconds: float) -> None:
         if not self._dialogs:
@@ -80,7 +90,8 @@ class Window:
         surface, state = pygame.display.get_surface(), self._state()
         if surface is None or state == self._drawn:
             return False
-        self._drawn, self.canvas.skin = state, self.session.preferences.skin
+        self._drawn = state
+        self._use_skin()
         self.canvas.begin(surface)
         if self.debugger:
             self.play.draw_header()
@@ -91,12 +102,24 @@ class Window:
             self.dialog.draw()
         return True
 
+    def invalidate(self) -> None:
+        self._drawn = None
+
+    def _use_skin(self) -> None:
+        choice = self.session.skin
+        try:
+            self.canvas.use_skin(choice.current)
+        except (OSError, ValueError) as error:
+            print(choice.fall_back(error, choice.current.name), file=sys.stderr)
+            self.canvas.use_skin(choice.current)
+
     def _state(self) -> Hashable:
         """All that changes the picture with no event to announce it."""
         session, live = self.session, self.session.mastermind
         machine = session.live.program.machine
         return (
-            (machine, machine.display(), machine.keys_down, self.dialog),
+            (machine, machine.display(), machine.keys_down, machine.keys_tested, self.dialog),
+            session.live.phosphor and session.live.phosphor.fading,
             (wording.status(session), wording.guidance(session), wording.candidates(session)),
             live and (live.game.board, live.game.pending(), live.hint.falling),
             live and tuple(live.match.pegs.slots),
@@ -106,13 +129,15 @@ class Window:
     def handle(self, event: pygame.event.Event) -> None:
         live = self.session.live
         is_click = event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
-        if is_click or (self.dialog and event.type == pygame.KEYDOWN):
-            self.draw()  # What can be clicked, or reached with Tab, is known by drawing it.
+        is_key = event.type in (pygame.KEYDOWN, pygame.TEXTINPUT, *CONTROLLER_EVENTS)
+        if is_click or (is_key and (self.dialog or self.debugger or self.takes_text)):
+            self.draw()  # What can be clicked, reached with Tab or typed in is known by drawing it.
         self._dispatch(event)
         if self.session.live is not live:
             self._dialogs.clear()
         self._update_views()
-        self._drawn = None
+        self.session.keep()
+        self.invalidate()
 
     def _dispatch(self, event: pygame.event.Event) -> None:
         pointer = self.canvas.pointer
@@ -122,10 +147,14 @@ class Window:
             case pygame.QUIT:
                 self.session.quit()
             case pygame.KEYDOWN:
-                self._key_down(event)
+                self._keyboard.key_down(event)
             case pygame.KEYUP:
-                if (key := self._keys_down.pop(event.scancode, None)) is not None:
-                    self.session.live.program.keypad.lift(key)
+                self._keyboard.key_up(event.scancode)
+            case pygame.TEXTINPUT:
+                self._keyboard.text(event.text)
+            case kind if kind in CONTROLLER_EVENTS:
+                for name, down in self._controller.moves(event):
+                    self._keyboard.controller(name, down)
             case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_LEFT:
                 pointer.press()
             case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_RIGHT:
@@ -137,44 +166,11 @@ class Window:
             case pygame.WINDOWLEAVE:
                 pointer.position = pointer.NOWHERE
             case pygame.WINDOWFOCUSLOST:
-                self._keys_down.clear()
+                self._keyboard.release_all()
                 pointer.let_go()
-                self.session.live.program.keypad.lift_all()
+                self.session.live.release_controls()
             case pygame.DROPFILE:
                 self._load(Path(event.file))
-
-    def _key_down(self, event: pygame.event.Event) -> None:
-        repeat = event.scancode in self._keys_down
-        self._keys_down.setdefault(event.scancode, None)
-        name = keyboard.key_name(event)
-        action = action_for(name, self.session)
-        if action is None and len(name) == 1 and not name.isascii():
-            action = action_for(keyboard.latin_letter(event), self.session)
-        action_name = action.name if action else None
-        if action_name == "quit" and len(name) > 1:
-            self.session.quit()
-        elif dialog := self.dialog:
-            if dialog is self._summary and action_name in ("save", "load", "skin", "mute"):
-                self.toolbar.perform(action_name)
-            elif not repeat or (name not in ("escape", "enter") and action_name != dialog.action):
-                dialog.key(name)
-        elif self.debugger and self.debugger.takes_key(name, action):
-            pass
-        elif (key := self._keypad_key(event, name)) is not None:
-            if not repeat:
-                self._keys_down[event.scancode] = key
-                self.session.live.press(key)
-        elif action and (action.repeats or not repeat):
-            self.toolbar.perform(action.name)
-
-    def _keypad_key(self, event: pygame.event.Event, name: str) -> int | None:
-        if name.startswith("ctrl+") or event.mod & pygame.KMOD_LALT:
-            return None
-        if self.session.mastermind is None:
-            return keyboard.grid_key(event)
-        # Shift and a digit's key can be a control, such as "?" on some keyboards.
-        is_control = len(name) == 1 and action_for(name, self.session)
-        return None if is_control else keyboard.literal_key(event)
 
     def _update_views(self) -> None:
         """Open and close the summary and the debugger's page as the session requires."""
@@ -191,7 +187,20 @@ class Window:
             self.debugger = DebuggerView(self.toolbar, driver, self._console)
 
     def _open_page(self, name: str) -> None:
-        self._dialogs.append(_PAGES[name](self.canvas, self.toolbar))
+        if name == "screenshot":
+            self._save_screenshot()
+        elif name in FORMS:
+            form = FORMS[name](self.session)
+            self._dialogs.append(ChoicesDialog(self.canvas, self.toolbar, form, name))
+        else:
+            self._dialogs.append(_PAGES[name](self.canvas, self.toolbar))
+
+    def _save_screenshot(self) -> None:
+        self._update_views()  # The menu that asked for it has closed, and is not in the picture.
+        self.draw()
+        png = io.BytesIO()
+        pygame.image.save(self.canvas.surface, png, "png")
+        save_screenshot(self.session, png.getvalue())
 
     def _load(self, path: Path) -> None:
         try:

@@ -9,7 +9,7 @@ from vipmaster.ui.window.widgets import bar, peg
 
 
 class Help(Dialog):
-    size = (1080, 640)
+    size = (1080, 690)
     action = "help"
 
     @property
@@ -24,7 +24,7 @@ class Help(Dialog):
             self.canvas.paragraph(self.texts("help.program"), rules.row(0, 100), 17)
             draw_keypad(self.canvas, rules.row(110, 300).centred(300, 300), self.session)
             self.canvas.pointer.targets.clear()  # Here the keypad is only a picture.
-        self._draw_keys(keys)
+        self._draw_keys(keys.row(0, keys.height - 48))
         self.canvas.paragraph(self.texts("help.drop"), rules.row(-42, 42), 14, self.canvas.skin.dim)
         self.footer(box, {"close": self.close})
 
@@ -32,7 +32,7 @@ class Help(Dialog):
         canvas, texts = self.canvas, self.texts
         canvas.paragraph(texts("help.aim"), box.row(0, 120), 17)
         draw_legend(canvas, box.row(128, 64).rows(2, 10), self.session)
-        canvas.paragraph(f"{texts('help.marks')} {texts('help.fifth')}", box.row(210, 124), 17)
+        canvas.paragraph(wording.marks_help(self.session), box.row(210, 124), 17)
         example = box.row(344, 84)
         for row, label, code in zip(
             example.rows(2), ("guide.secret", "help.guess"), ("1223", "2211"), strict=True
@@ -46,8 +46,10 @@ class Help(Dialog):
 
     def _draw_keys(self, box: Box) -> None:
         canvas = self.canvas
-        for index, (key, meaning) in enumerate(wording.key_help(self.session)):
-            row = box.row(index * 30, 25)
+        keys = wording.key_help(self.session)
+        pitch = min(box.height / len(keys), 30)
+        for index, (key, meaning) in enumerate(keys):
+            row = box.row(index * pitch, pitch - 3)
             canvas.fill(row.column(0, 72), canvas.skin.control, 6)
             canvas.text(key, row.column(4, 64), 14, face="bold", align="centre")
             canvas.text(meaning, row.column(86, row.width - 86), 16)

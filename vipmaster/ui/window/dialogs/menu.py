@@ -10,7 +10,7 @@ from vipmaster.ui.window.geometry import Box
 
 
 class Menu(Dialog):
-    size = (420, 500)
+    size = (720, 500)
     action = "menu"
 
     @property
@@ -19,9 +19,10 @@ class Menu(Dialog):
 
     def draw_body(self, box: Box) -> None:
         keys, actions = self.session.settings.keys, offered_in(Place.MENU, self.session)
-        first, *cells = box.rows(len(actions) + 1, 12)
+        rows = len(actions) // 2 + 1
+        first, *cells = (cell for half in box.columns(2, 16) for cell in half.rows(rows, 12))
         self.button(first, self.texts("control.back"), self.close, keys.label("menu"))
-        for action, cell in zip(actions, cells, strict=True):
+        for action, cell in zip(actions, cells, strict=False):
             label = wording.control_label(self.session, action)
             if action.name == "skin":
                 label = self.texts("notice.skin", name=printable(self.canvas.skin.name))

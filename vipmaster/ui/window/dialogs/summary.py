@@ -31,7 +31,7 @@ class Summary(Dialog):
         self._live.dismiss_summary()
 
     def draw_body(self, box: Box) -> None:
-        self._draw_table(box.column(0, _TABLE_WIDTH).row(0, 252))
+        self._draw_table(box.column(0, _TABLE_WIDTH).row(0, 290 if self.duel.over else 252))
         if self._charted:
             self._draw_chart(box.column(-460, 460).row(0, 296))
         if self.duel.over:

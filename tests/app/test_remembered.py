@@ -1,0 +1,89 @@
+"""What is remembered between starts, and what wins over it."""
+
+import shutil
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import pytest
+
+from vipmaster.app.storage import BackgroundWriter
+from vipmaster.config.folders import remembered_file, settings_file
+from vipmaster.game.cartridge import Cartridge
+from vipmaster.game.program import Program
+
+VERSION_1 = Path(__file__).with_name("remembered-1.json")
+
+
+@pytest.fixture
+def running(new_session):
+    @contextmanager
+    def running(settings="", playable=None):
+        with closing(BackgroundWriter()) as writer:
+            session = new_session(playable, settings, writer=writer)
+            yield session
+            session.close()
+
+    return running
+
+
+def loop(name):
+    return Program(Cartridge(name, b"\x12\x00"), 0)
+
+
+def test_choices_last_and_the_settings_file_is_left_alone(running):
+    with running("# mine") as session:
+        session.skin.next()
+        session.preferences.next_pace()
+        session.preferences.change("window_size", (900, 500))
+        for name in ("muted", "peg_board", "display_only"):
+            session.preferences.toggle(name)
+    assert settings_file().read_text() == "# mine"
+    with running("# mine") as session:
+        chosen = session.preferences
+        assert (chosen.skin, chosen.pace.name) == ("black-and-white", "brisk")
+        assert (chosen.muted, chosen.peg_board, chosen.display_only) == (True, False, True)
+        assert chosen.window_size == (900, 500)
+
+
+def test_a_setting_that_is_edited_later_wins_for_good(running):
+    with running("window.skin = 'ocean'") as session:
+        session.preferences.change("skin", "candy")
+        session.preferences.toggle("muted")
+    for skin in ("forest", "ocean"):
+        with running(f"window.skin = '{skin}'") as session:
+            assert (session.preferences.skin, session.preferences.muted) == (skin, True)
+
+
+def test_two_copies_each_keep_what_they_changed(running):
+    with running() as first:
+        with running() as second:
+            second.preferences.toggle("muted")
+        first.preferences.toggle("peg_board")
+    with running() as session:
+        assert (session.preferences.muted, session.preferences.peg_board) == (True, False)
+
+
+def test_a_programs_controls_follow_its_bytes_and_not_its_name(running):
+    with running(playable=loop("a.ch8")) as session:
+        session.live.controls.choose({"up": 0xC})
+        session.live.choose_phosphor(False)
+    with running(playable=loop("b.ch8")) as session:
+        assert (session.live.controls.mapping["up"], session.live.phosphor) == (0xC, None)
+
+
+def test_a_file_of_version_1_opens_whole(running):
+    shutil.copy(VERSION_1, remembered_file())
+    with running(playable=loop("a.ch8")) as session:
+        assert (session.preferences.skin, session.preferences.window_size) == ("candy", (900, 500))
+        assert session.live.controls.mapping["up"] == 0xC
+
+
+@pytest.mark.parametrize(
+    "text", ["{", VERSION_1.read_text().replace('"version": 1', '"version": 2')]
+)
+def test_a_file_that_cannot_be_read_is_set_aside(running, text):
+    remembered_file().write_text(text)
+    with running() as session:
+        assert session.preferences.skin == "default"
+        session.preferences.toggle("muted")
+    assert Path(f"{remembered_file()}.set-aside-1").read_text() == text

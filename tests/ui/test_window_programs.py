@@ -1,0 +1,100 @@
+"""Playing a program that is no Mastermind: fade, arrows, a controller, rewind and fast-forward."""
+
+import pygame
+import pytest
+
+from tests.ui.user import User
+from vipmaster.game.cartridge import Cartridge
+from vipmaster.game.program import Program
+from vipmaster.octo import assemble
+
+# Rubs out and redraws two sprites, so that each is dark for half of the time.
+FLICKER = ": main i := hex v0  v1 := 20  loop  sprite v0 v0 5  sprite v1 v0 5  again"
+COUNTER = ": main loop v0 := 1 delay := v0 loop v0 := delay if v0 != 0 then again v1 += 1 again"
+
+
+def polling(keys):
+    tests = " ".join(f"v0 := 0x{key} if v0 key then v1 := v0" for key in keys)
+    return f": main v1 := 255 loop {tests} again"
+
+
+@pytest.fixture
+def playing(screen, new_session):
+    def playing(source):
+        user = User(new_session(Program(Cartridge("a.8o", assemble(source).rom), 0)))
+        user.wait(0.2)
+        return user, user.session.live.program.machine
+
+    return playing
+
+
+def hold(user, name, seconds):
+    user.key(pygame.KEYDOWN, name)
+    user.wait(seconds)
+    user.key(pygame.KEYUP, name)
+
+
+def test_fading_hides_flicker_from_the_player_and_not_from_the_machine(playing):
+    user, machine = playing(FLICKER)
+    live, seen, read = user.session.live, [], []
+    for _ in range(20):
+        user.window.advance(1 / 60)
+        seen.append(min(live.picture[0], live.picture[20]))
+        read.append(machine.screen()[0, [0, 20]].all())
+    assert (min(seen) > 200, all(read)) == (True, False)
+    user.press("ctrl+k", "up", "up", "up", "right", "enter")
+    assert live.picture.reshape(32, 64).astype(bool).tolist() == machine.screen().tolist()
+
+
+@pytest.mark.parametrize(
+    ("tested", "pressed"),
+    [
+        ("46", {"left": 4, "right": 6}),
+        ("14CD", {"up": 1, "down": 4}),
+        ("4567", {"left": 5, "right": 6, "up": 4, "down": 7}),
+        ("456", {"left": 4, "right": 6, "space": 5}),
+        ("56789", {"up": 5, "left": 7, "down": 8, "right": 9, "space": 6}),
+        ("AB0", {"left": 0, "right": 0xA, "space": 0xB}),
+    ],
+)
+def test_the_arrows_press_the_keys_that_the_program_tests(playing, tested, pressed):
+    user, machine = playing(polling(tested))
+    for name, key in pressed.items():
+        hold(user, name, 0.1)
+        user.wait(0.1)
+        assert (machine.v[1], machine.keys_down) == (key, set())
+
+
+def test_the_mapping_can_be_changed_and_a_controller_follows_it(playing):
+    user, machine = playing(polling("146"))
+    user.press("ctrl+k", "down", "down", "right", "right", "enter")
+    user.event(pygame.JOYAXISMOTION, instance_id=0, axis=0, value=-0.9)
+    assert machine.keys_down == {1}
+    user.event(pygame.JOYHATMOTION, instance_id=0, hat=0, value=(1, 0))
+    user.event(pygame.JOYAXISMOTION, instance_id=0, axis=0, value=0.1)
+    user.wait(0.2)
+    assert machine.keys_down == {6}
+    user.event(pygame.JOYDEVICEREMOVED, instance_id=0)
+    user.wait(0.2)
+    assert machine.keys_down == set()
+
+
+@pytest.mark.parametrize("debugged", [False, True])
+def test_time_runs_fast_or_backwards_while_a_key_is_held(playing, debugged):
+    user, machine = playing(COUNTER)
+    user.press(*["f12", "f12"] * debugged)
+    start = machine.frame
+    hold(user, ".", 1)
+    assert machine.frame - start == pytest.approx(240, abs=8)
+    hold(user, ",", 1)
+    assert machine.frame - start == pytest.approx(60, abs=16)
+    count = machine.v[1]
+    user.wait(1)
+    assert machine.frame - start == pytest.approx(120, abs=16)
+    assert (machine.v[1] > count, user.session.live.driver.in_past) == (True, False)
+
+
+def test_no_solver_or_hint_is_offered(playing):
+    user, _ = playing(COUNTER)
+    assert not any(map(user.sees, ("Solver", "Hint", "Pace", "Pegs")))
+    assert user.sees("Rewind")

@@ -1,0 +1,55 @@
+"""Divides the page among the panels of the main view, whatever the window's size and shape."""
+
+from typing import NamedTuple
+
+from vipmaster.ui.window.geometry import Box
+
+GAP = 14
+BEZEL = 16  # Around the picture.
+_PEG_BOARD_WIDTH = 418
+_CONTROLS_HEIGHT = 52
+_LEAST_BELOW_DISPLAY = 206
+_LARGEST_KEYPAD = 320
+
+
+class PlayLayout(NamedTuple):
+    display: Box
+    keypad: Box
+    status: Box
+    controls: Box
+    pegs: Box | None = None
+
+
+def header_of(page: Box) -> Box:
+    return Box(24, 16, page.width - 48, 36)
+
+
+def layout_for(page: Box, with_pegs: bool) -> PlayLayout:
+    body = Box(24, 64, page.width - 48, page.height - 84)
+    return _beside_pegs(body) if with_pegs else _beside_keypad(body)
+
+
+def _beside_pegs(body: Box) -> PlayLayout:
+    """The display over the keypad and the status, and the pegs down the right."""
+    width = max(_PEG_BOARD_WIDTH, 0.3 * body.width)
+    display, below = _display_over(body.column(0, body.width - width - GAP), _LEAST_BELOW_DISPLAY)
+    side = min(below.height, _LARGEST_KEYPAD, below.width - 580 - GAP)
+    rest = below.column(side + GAP, below.width - side - GAP)
+    status = rest.row(0, rest.height - _CONTROLS_HEIGHT - 12)
+    controls = rest.row(-_CONTROLS_HEIGHT, _CONTROLS_HEIGHT)
+    keypad = below.column(0, side).row(0, side)
+    return PlayLayout(display, keypad, status, controls, body.column(-width, width))
+
+
+def _beside_keypad(body: Box) -> PlayLayout:
+    """The display over the status, and the keypad over the controls."""
+    side = min(0.236 * body.width, 0.456 * body.height)
+    display, status = _display_over(body.column(0, body.width - side - GAP), 142)
+    right = body.column(-side, side)
+    controls = right.row(side + GAP, right.height - side - GAP)
+    return PlayLayout(display, right.row(0, side), status, controls)
+
+
+def _display_over(room: Box, least_below: float) -> tuple[Box, Box]:
+    height = min(room.width / 2 + BEZEL, room.height - least_below - GAP)
+    return room.row(0, height), room.row(height + GAP, room.height - height - GAP)

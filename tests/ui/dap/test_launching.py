@@ -1,0 +1,89 @@
+import pytest
+
+from tests.ui.dap.editor import PROGRAM, Refused
+
+
+def test_several_sources_and_defines(editor, program):
+    (program.parent / "src").mkdir()
+    (program.parent / "src/a.8o").write_text(":const N 1\n: sub\n  v0 := N\n;")
+    (program.parent / "src/b.8o").write_text(": main\n  sub\n  loop again")
+    editor.launch(["a.8o", "b.8o"], cwd="src", defines={"N": 9}, name="Mine", __sessionId="x")
+    editor.set_lines(program.parent / "src/a.8o", 4)
+    editor.move("continue")
+    assert [(f["source"]["name"], f["line"]) for f in editor.frames] == [("a.8o", 4), ("b.8o", 2)]
+    assert editor.value("v0") == 9
+
+
+def test_it_takes_the_options_of_the_debug_command(editor):
+    editor.launch(4, secret="3612", noRepeats=True, tries=6)
+    editor.move("continue")
+    assert editor.variables("Monitors")["secret"]["value"] == "03 06 01 02"
+    assert (editor.value("TRIES"), editor.value("REPEATS")) == (6, 0)
+
+
+@pytest.mark.parametrize(
+    ("configuration", "problem"),
+    [
+        ({"program": "missing.8o"}, "missing.8o: no such file"),
+        ({"program": "--help"}, "--help: no such file"),
+        ({"program": []}, "program"),
+        ({"program": {"path": "a.8o"}}, "program"),
+        ({"program": ["4", "a.8o"]}, "unrecognized"),
+        ({"seed": -1}, "not a whole number"),
+        ({"seed": False}, "seed"),
+        ({"stopOnEntry": "yes"}, "stopOnEntry"),
+        ({"display": "9x9"}, "64x32"),
+        ({"defines": {"TRIES": "many"}}, "NAME=NUMBER"),
+        ({"cwd": "nowhere"}, "nowhere: no such file"),
+    ],
+)
+def test_a_wrong_configuration_is_refused_and_another_can_follow(
+    editor, program, configuration, problem
+):
+    with pytest.raises(Refused, match=problem):
+        editor.ask("launch", **{"window": False} | configuration)
+    editor.launch(program)
+
+
+def test_an_assembly_error_fails_the_launch_with_its_place(editor, program):
+    program.write_text(": main\n  v0 := 1\n  v1 := oops\n")
+    with pytest.raises(Refused, match=r"prógram\.8o:3:9: error: .*'oops'"):
+        editor.launch(program)
+    output = editor.wait_for("output")
+    assert (output["source"]["path"], output["line"], output["column"]) == (str(program), 3, 9)
+
+
+def test_a_breakpoint_in_an_edited_file_waits_for_the_new_code(launched, program):
+    program.write_text("# New\n" + PROGRAM)
+    assert "restart" in launched.set_lines(program, 19)[0]["message"]
+    launched.move("restart")
+    assert launched.wait_for("breakpoint")["breakpoint"]["verified"]
+    assert launched.lines_after("continue") == [19]
+
+
+def test_a_restart_that_fails_leaves_the_old_program(launched, program):
+    launched.move("next")
+    program.write_text(PROGRAM + "v0 := oops")
+    with pytest.raises(Refused, match=r"8o:25:7: error"):
+        launched.ask("restart")
+    assert launched.lines_after("next") == [10]
+
+
+def test_restart_keeps_the_seed_and_takes_a_new_configuration(editor, program):
+    program.write_text(":const N 1 : main v0 := random 255 v1 := random 255 v2 := N loop again")
+    editor.launch(program, seed=None)
+    editor.move("continue")
+    drawn = editor.value("v0 << 8 | v1")
+    editor.move(
+        "restart", arguments={"program": str(program), "defines": {"N": 2}, "window": False}
+    )
+    assert (editor.value("v0 << 8 | v1"), editor.value("v2")) == (drawn, 2)
+
+
+def test_without_debugging_it_runs_to_the_end(editor, program):
+    program.write_text(": main\n  :breakpoint here v0 := 1\n  loop again")
+    editor.ask("launch", program=str(program), noDebug=True, stopOnEntry=True, window=False)
+    editor.set_lines(program, 3)
+    editor.ask("configurationDone")
+    editor.wait_for("terminated")
+    assert "stopped" not in [event["event"] for event in editor.events]

@@ -1,0 +1,81 @@
+"""`vipmaster dap`: a Debug Adapter Protocol server on standard input and output."""
+
+import argparse
+import os
+import re
+import sys
+from typing import Annotated, BinaryIO, NoReturn
+
+import msgspec
+
+from vipmaster.cli import debug
+from vipmaster.cli.options import playable_from
+from vipmaster.ui.dap.connection import Connection, Json
+from vipmaster.ui.dap.debuggee import Debuggee, Headless
+from vipmaster.ui.dap.server import serve
+from vipmaster.ui.dap.sources import native_path
+
+_STDIN, _STDOUT, _STDERR = 0, 1, 2
+
+
+class _Configuration(msgspec.Struct):
+    """The entries of a launch configuration that are not simply options of `vipmaster debug`."""
+
+    program: str | int | Annotated[list[str], msgspec.Meta(min_length=1)] | None = None
+    defines: dict[str, int | float | str] = {}
+    cwd: str = ""
+    window: bool | None = None
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise ValueError(f"in the launch configuration, {message}")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    """It takes no arguments: the editor's `launch` request says what to run."""
+
+
+def run(args: argparse.Namespace) -> int:
+    serve(Connection(*_take_standard_streams()), launch)
+    return 0
+
+
+def _take_standard_streams() -> tuple[BinaryIO, BinaryIO]:
+    """Keep both for the protocol. What a plugin or a C library prints goes to standard error."""
+    streams = os.fdopen(os.dup(_STDIN), "rb"), os.fdopen(os.dup(_STDOUT), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), _STDIN)
+    os.dup2(_STDERR, _STDOUT)
+    sys.stdout = sys.stderr
+    return streams
+
+
+def launch(entries: Json) -> Debuggee:
+    configuration = msgspec.convert(entries, _Configuration)
+    if configuration.cwd:
+        os.chdir(native_path(configuration.cwd))
+    return Headless(playable_from(_arguments(configuration, entries)))
+
+
+def _arguments(configuration: _Configuration, entries: Json) -> argparse.Namespace:
+    """Parse a configuration as `vipmaster debug` would: `"noRepeats": true` is --no-repeats."""
+    parser = _Parser(allow_abbrev=False, add_help=False)
+    debug.configure(parser)
+    words = [f"--define={name}={value}" for name, value in configuration.defines.items()]
+    defaults = vars(parser.parse_args([]))
+    for entry, value in entries.items():
+        name = re.sub("(?=[A-Z])", "_", entry).lower()
+        if name in defaults:  # Editors add entries of their own.
+            words += _option(name, value, is_flag=defaults[name] is False)
+    program = configuration.program
+    games = program if isinstance(program, list) else [] if program is None else [program]
+    args = parser.parse_args([*words, "--", *(native_path(str(game)) for game in games)])
+    args.usage_error = parser.error
+    return args
+
+
+def _option(name: str, value: object, is_flag: bool) -> list[str]:
+    option = f"--{name.replace('_', '-')}"
+    if is_flag and isinstance(value, bool):
+        return [option] if value else []
+    return [f"{option}={','.join(map(str, value)) if isinstance(value, list) else value}"]

@@ -1,0 +1,37 @@
+"""Divides all of memory into instructions, so that a listing can be scrolled either way."""
+
+from itertools import pairwise
+
+from vipmaster.debugger import views
+from vipmaster.debugger.core import Core
+from vipmaster.debugger.variables import here
+from vipmaster.vip.memory import RAM_SIZE
+
+
+class InstructionMap:
+    """Instructions start where the source put them, at the machine's place, and at `anchor`.
+
+    What lies between those is read in pairs of bytes, and an odd byte has a row of its own.
+    """
+
+    def __init__(self, core: Core, anchor: int) -> None:
+        self._core = core
+        self._machine_code = views.machine_code(core)
+        known = {0, anchor, here(core.machine), *core.symbols.map.labels.values()}
+        known.update(span.address for span in core.symbols.map.spans() if span.is_code)
+        known.update(self._machine_code)
+        self.starts: list[int] = []
+        for start, end in pairwise([*sorted(a for a in known if 0 <= a < RAM_SIZE), RAM_SIZE]):
+            size = len(self._decode(start).code)
+            self.starts += [start, *range(start + size, end, 2)]
+
+    def row(self, index: int) -> views.DisassemblyRow:
+        start, end = [*self.starts[index : index + 2], RAM_SIZE][:2]
+        row = self._decode(start)
+        if len(row.code) <= end - start:
+            return row
+        data = row.code[: end - start]
+        return views.DisassemblyRow(start, data, " ".join(f"0x{byte:02X}" for byte in data), None)
+
+    def _decode(self, address: int) -> views.DisassemblyRow:
+        return views.instruction_at(self._core, address, address in self._machine_code)

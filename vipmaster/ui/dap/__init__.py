@@ -1,0 +1,1 @@
+"""A Debug Adapter Protocol server, through which an editor drives the debugger."""

@@ -1,0 +1,145 @@
+"""One debugging session: what has been launched, and what the client has been told of it."""
+
+from collections import deque
+
+from vipmaster.debugger import CommandError, Debugger, Reason, Stop
+from vipmaster.debugger.stops import Goal
+from vipmaster.debugger.symbols import Symbols
+from vipmaster.ui.dap import arguments
+from vipmaster.ui.dap.breakpoints import ClientBreakpoints
+from vipmaster.ui.dap.connection import Json
+from vipmaster.ui.dap.debuggee import Debuggee, Launcher
+from vipmaster.ui.dap.sources import Sources
+
+THREAD = 1
+
+_REASONS = {
+    Reason.DONE: "step",
+    Reason.BREAKPOINT: "breakpoint",
+    Reason.WATCHPOINT: "data breakpoint",
+    Reason.START: "entry",
+    Reason.FAULT: "exception",
+}
+
+
+class Adapter:
+    """Events wait in `events`, since a request's response must go out before what it caused.
+
+    The console and the window can also move the program, so `note_changes` makes the events by
+    comparing the debugger with what the client last heard.
+    """
+
+    def __init__(self, launcher: Launcher) -> None:
+        self.launcher = launcher
+        self.client = arguments.Initialize()
+        self.sources = Sources(self.client)
+        self.breakpoints = ClientBreakpoints()
+        self.configuration: Json = {}
+        self.options = arguments.Launch()
+        self.debuggee: Debuggee | None = None
+        self.events: deque[tuple[str, Json | None]] = deque()
+        self.is_configured = False
+        self.is_disconnected = False
+        self.stop: Stop | None = None  # Where the client believes it to be; None while running.
+        self._stopped_at = 0  # The cycle.
+        self._symbols: Symbols | None = None
+
+    @property
+    def debugger(self) -> Debugger:
+        if self.debuggee is None:
+            raise CommandError("no program has been launched")
+        return self.debuggee.debugger
+
+    @property
+    def is_started(self) -> bool:
+        return self.debuggee is not None and self.is_configured
+
+    def send(self, event: str, body: Json | None = None) -> None:
+        self.events.append((event, body))
+
+    def say(self, text: str, category: str = "console", **place: object) -> None:
+        self.send("output", {"category": category, "output": f"{text}\n", **place})
+
+    def take(self, debuggee: Debuggee) -> None:
+        """Take charge of a program that has just been launched, in place of any other."""
+        self.close()
+        self.debuggee = debuggee
+        self._load_sources()
+        self.breakpoints.set_all(debuggee.debugger)
+
+    def start(self) -> None:
+        """Set off from the first instruction, once the client has sent its breakpoints."""
+        if not self.is_started:
+            return
+        self.note_program()
+        debugger, self.stop = self.debugger, None
+        if self.options.no_debug:
+            for point in debugger.points:
+                debugger.points.enable(point, False)
+        if self.options.stop_on_entry and not self.options.no_debug:
+            debugger.report(Stop(Reason.START))
+        else:
+            debugger.run_forwards(Goal(), may_stay=True)
+
+    def terminate(self) -> None:
+        self.close()
+        self.send("exited", {"exitCode": 0})
+        self.send("terminated")
+
+    def close(self) -> None:
+        debuggee, self.debuggee = self.debuggee, None
+        if debuggee:
+            debuggee.close()
+
+    def note_edit(self) -> None:
+        """Have the client read again what it shows of the machine."""
+        if self.client.supports_invalidated_event:
+            self.send("invalidated", {"areas": ["stacks", "variables"]})
+
+    def note_changes(self) -> None:
+        if self.debuggee is None:
+            return
+        if self.debuggee.has_ended:
+            self.terminate()
+            return
+        self.note_program()
+        debugger = self.debugger
+        for change in self.breakpoints.changes(debugger, self.sources):
+            self.send("breakpoint", change)
+        if debugger.running and self.stop:
+            self.stop = None
+            self.send("continued", {"threadId": THREAD, "allThreadsContinued": True})
+        elif debugger.stop and (debugger.stop is not self.stop or self._has_moved):
+            self._note_stop(debugger.stop)
+
+    @property
+    def _has_moved(self) -> bool:
+        """A step that is taken in the window can be over before it is seen to run."""
+        return self.debugger.machine.cycles != self._stopped_at
+
+    def note_program(self) -> None:
+        if self.debugger.symbols is not self._symbols:
+            self._load_sources()
+            self.breakpoints.set_pending(self.debugger)
+
+    def _load_sources(self) -> None:
+        assert self.debuggee
+        self._symbols = self.debugger.symbols
+        self.sources.load(self._symbols, self.debuggee.program.cartridge.files)
+
+    def _note_stop(self, stop: Stop) -> None:
+        if stop.message and stop.reason is not Reason.INTERRUPTED:
+            self.say(stop.message, "stderr" if stop.reason is Reason.FAULT else "console")
+        if self.options.no_debug and stop.reason is Reason.FINISHED:
+            self.terminate()
+            return
+        causes = self.breakpoints.causing(stop)
+        reason = _REASONS.get(stop.reason, "pause")
+        body: Json = {"reason": reason, "threadId": THREAD, "allThreadsStopped": True}
+        if causes:
+            body["hitBreakpointIds"] = [cause.id for cause in causes]
+            body["reason"] = causes[0].kind if stop.reason is Reason.BREAKPOINT else reason
+        if stop.message and stop.reason is not Reason.REPORT:
+            body |= {"description": stop.message.partition("\n")[0], "text": stop.message}
+        self.stop, self._stopped_at = stop, self.debugger.machine.cycles
+        self.send("stopped", body)

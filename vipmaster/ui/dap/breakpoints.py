@@ -1,0 +1,117 @@
+"""Keeps the client's breakpoints in step with the debugger's."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain, count
+
+from vipmaster.debugger import CommandError, Stop
+from vipmaster.debugger.breakpoints import Breakpoint, Point
+from vipmaster.debugger.commands import stopping
+from vipmaster.debugger.core import Core
+from vipmaster.support.text import explain
+from vipmaster.ui.dap.connection import Json
+from vipmaster.ui.dap.memory import reference_to
+from vipmaster.ui.dap.sources import Sources
+
+
+@dataclass
+class ClientBreakpoint:
+    """One that the client has asked for. `add` sets it in a debugger, or raises ValueError."""
+
+    kind: str  # The protocol's reason for a stop at it.
+    add: Callable[[Core], object]
+    condition: str
+    id: int = 0
+    number: int | None = None  # The debugger's, once it is set.
+    problem: str = "the program has not been launched"
+    told: Json = field(default_factory=dict)  # What the client last heard of it.
+
+
+class ClientBreakpoints:
+    """Those set in the console, or by a source's `:breakpoint`, are the debugger's alone."""
+
+    def __init__(self) -> None:
+        self._groups: dict[Hashable, list[ClientBreakpoint]] = {}
+        self._ids = count(1)
+
+    def __iter__(self) -> Iterator[ClientBreakpoint]:
+        return chain(*self._groups.values())
+
+    def replace(
+        self, group: Hashable, wanted: list[ClientBreakpoint], core: Core | None, sources: Sources
+    ) -> list[Json]:
+        """Swap one source's breakpoints, or one kind's, for others. Returns how those stand."""
+        points = _by_number(core)
+        for old in self._groups.get(group, ()):
+            if core and old.number in points:
+                core.points.remove(points[old.number])
+        self._groups[group] = wanted
+        for each in wanted:
+            each.id = next(self._ids)
+        if core:
+            _set(wanted, core)
+        points = _by_number(core)
+        for each in wanted:
+            each.told = _describe(each, points.get(each.number), sources)
+        return [each.told for each in wanted]
+
+    def set_all(self, core: Core) -> None:
+        """Set every one in a debugger that has just been launched."""
+        _set(self, core)
+
+    def set_pending(self, core: Core) -> None:
+        """Try again those that could not be set, since the program has changed."""
+        _set((each for each in self if each.number is None), core)
+
+    def changes(self, core: Core, sources: Sources) -> Iterator[Json]:
+        """An event's body for each that has been moved, set or deleted since the client heard."""
+        points = _by_number(core)
+        for group in self._groups.values():
+            for each in list(group):
+                if each.number is not None and each.number not in points:
+                    group.remove(each)
+                    yield {"reason": "removed", "breakpoint": each.told}
+                elif (now := _describe(each, points.get(each.number), sources)) != each.told:
+                    each.told = now
+                    yield {"reason": "changed", "breakpoint": now}
+
+    def causing(self, stop: Stop) -> list[ClientBreakpoint]:
+        points = (*stop.breakpoints, *(change.watchpoint for change in stop.changes))
+        numbers = {point.number for point in points}
+        return [each for each in self if each.number in numbers]
+
+
+def _by_number(core: Core | None) -> dict[int | None, Point]:
+    return {point.number: point for point in core.points} if core else {}
+
+
+def _set(wanted: Iterable[ClientBreakpoint], core: Core) -> None:
+    for each in wanted:
+        try:
+            each.number = _add_with_condition(each, core).number
+        except ValueError as error:
+            each.number, each.problem = None, explain(error)
+
+
+def _add_with_condition(wanted: ClientBreakpoint, core: Core) -> Point:
+    wanted.add(core)
+    *_, point = core.points
+    try:
+        if wanted.condition.strip():
+            stopping.condition(core, f"{point.number} {wanted.condition}")
+    except CommandError:
+        core.points.remove(point)
+        raise
+    return point
+
+
+def _describe(wanted: ClientBreakpoint, point: Point | None, sources: Sources) -> Json:
+    if point is None:
+        return {"id": wanted.id, "verified": False, "message": wanted.problem}
+    described: Json = {"id": wanted.id, "verified": point.enabled}
+    if not point.enabled:
+        described["message"] = f"it is disabled; 'enable {point.number}' switches it on"
+    if isinstance(point, Breakpoint) and point.addresses:
+        described["instructionReference"] = reference_to(point.addresses[0])
+        described |= sources.locate(point.line) if point.line else {}
+    return described

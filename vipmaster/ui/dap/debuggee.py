@@ -1,0 +1,51 @@
+"""The launched program, and what runs it between requests."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from vipmaster.app.debugging import attach
+from vipmaster.debugger import Debugger
+from vipmaster.game.match import Match, Playable
+from vipmaster.game.program import Program
+from vipmaster.ui.dap.connection import Json
+
+
+class Debuggee(Protocol):
+    @property
+    def debugger(self) -> Debugger: ...
+
+    @property
+    def program(self) -> Program: ...
+
+    @property
+    def has_ended(self) -> bool:
+        """Whether the user has ended it other than through the editor's own buttons."""
+
+    def advance(self) -> float | None:
+        """Do a slice of work. Return the seconds until the next is due, or None if none is."""
+
+    def close(self) -> None: ...
+
+
+Launcher = Callable[[Json], Debuggee]
+"""Starts what a launch configuration describes, or raises ValueError or OSError."""
+
+
+class Headless:
+    """Runs at full speed with no window, and stops when the program waits for a key."""
+
+    def __init__(self, playable: Playable) -> None:
+        self.debugger = attach(playable)
+        self.program = playable.program if isinstance(playable, Match) else playable
+
+    @property
+    def has_ended(self) -> bool:
+        return self.debugger.has_quit
+
+    def advance(self) -> float | None:
+        if self.debugger.running:
+            self.debugger.advance()
+        return 0 if self.debugger.running else None
+
+    def close(self) -> None:
+        """There is nothing to release."""

@@ -1,0 +1,84 @@
+"""Requests that begin and end a session."""
+
+import msgspec
+
+from vipmaster.debugger import CommandError
+from vipmaster.ui.dap import arguments
+from vipmaster.ui.dap.adapter import Adapter
+from vipmaster.ui.dap.connection import Json
+from vipmaster.ui.dap.sources import Sources
+
+_CAPABILITIES = (
+    "supportsBreakpointLocationsRequest",
+    "supportsCompletionsRequest",
+    "supportsConditionalBreakpoints",
+    "supportsConfigurationDoneRequest",
+    "supportsDataBreakpointBytes",
+    "supportsDataBreakpoints",
+    "supportsDisassembleRequest",
+    "supportsEvaluateForHovers",
+    "supportsExceptionInfoRequest",
+    "supportsFunctionBreakpoints",
+    "supportsInstructionBreakpoints",
+    "supportsLoadedSourcesRequest",
+    "supportsReadMemoryRequest",
+    "supportsRestartRequest",
+    "supportsSetExpression",
+    "supportsSetVariable",
+    "supportsStepBack",
+    "supportsSteppingGranularity",
+    "supportsTerminateRequest",
+    "supportsWriteMemoryRequest",
+)
+
+
+def initialize(adapter: Adapter, request: arguments.Initialize) -> Json:
+    _require_no_program(adapter)
+    adapter.client, adapter.sources = request, Sources(request)
+    adapter.send("initialized")
+    return dict.fromkeys(_CAPABILITIES, True)
+
+
+def launch(adapter: Adapter, request: Json) -> None:
+    _require_no_program(adapter)
+    _launch(adapter, request)
+
+
+def attach(adapter: Adapter, request: arguments.Arguments) -> None:
+    raise CommandError("there is nothing to attach to; use a configuration whose request is launch")
+
+
+def configuration_done(adapter: Adapter, request: arguments.Arguments) -> None:
+    if not adapter.is_configured:
+        adapter.is_configured = True
+        adapter.start()
+
+
+def restart(adapter: Adapter, request: arguments.Restart) -> None:
+    """Read the sources again. If they have a mistake, the old program stays as it is."""
+    seed = {"seed": adapter.debuggee.program.seed} if adapter.debuggee else {}
+    _launch(adapter, seed | (request.arguments or adapter.configuration))
+
+
+def terminate(adapter: Adapter, request: arguments.Arguments) -> None:
+    adapter.terminate()
+
+
+def disconnect(adapter: Adapter, request: arguments.Arguments) -> None:
+    if adapter.debuggee:
+        adapter.terminate()
+    adapter.is_disconnected = True
+
+
+def _require_no_program(adapter: Adapter) -> None:
+    if adapter.debuggee:
+        raise CommandError("a program has been launched already")
+
+
+def _launch(adapter: Adapter, configuration: Json) -> None:
+    options = msgspec.convert(configuration, arguments.Launch)
+    debuggee = adapter.launcher(configuration)
+    adapter.configuration, adapter.options = configuration, options
+    adapter.take(debuggee)
+    adapter.say(f"The seed is {debuggee.program.seed}. 'help' lists the console's commands.")
+    adapter.start()

@@ -1,0 +1,112 @@
+"""The loop that answers requests, and runs the program between them."""
+
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+
+from vipmaster.debugger import CommandError
+from vipmaster.debugger.symbols import file_name
+from vipmaster.octo import AssemblyError
+from vipmaster.support.phrases import quote
+from vipmaster.support.text import explain
+from vipmaster.ui.dap.adapter import Adapter
+from vipmaster.ui.dap.connection import Connection, Json, Malformed, Request
+from vipmaster.ui.dap.debuggee import Launcher
+from vipmaster.ui.dap.requests import evaluating, lifecycle, looking, moving, stopping
+
+# A request's arguments are checked against the type of its function's `request`.
+HANDLERS: dict[str, Callable[[Adapter, Any], Json | None]] = {
+    "initialize": lifecycle.initialize,
+    "launch": lifecycle.launch,
+    "attach": lifecycle.attach,
+    "configurationDone": lifecycle.configuration_done,
+    "restart": lifecycle.restart,
+    "terminate": lifecycle.terminate,
+    "disconnect": lifecycle.disconnect,
+    "continue": moving.continue_,
+    "reverseContinue": moving.reverse_continue,
+    "stepIn": moving.step_in,
+    "next": moving.next_,
+    "stepBack": moving.step_back,
+    "stepOut": moving.step_out,
+    "pause": moving.pause,
+    "setBreakpoints": stopping.set_breakpoints,
+    "setFunctionBreakpoints": stopping.set_function_breakpoints,
+    "setInstructionBreakpoints": stopping.set_instruction_breakpoints,
+    "setDataBreakpoints": stopping.set_data_breakpoints,
+    "setExceptionBreakpoints": stopping.set_exception_breakpoints,
+    "dataBreakpointInfo": stopping.data_breakpoint_info,
+    "breakpointLocations": stopping.breakpoint_locations,
+    "threads": looking.threads,
+    "stackTrace": looking.stack_trace,
+    "scopes": looking.scopes,
+    "variables": looking.variables_,
+    "source": looking.source,
+    "loadedSources": looking.loaded_sources,
+    "exceptionInfo": looking.exception_info,
+    "readMemory": looking.read_memory,
+    "disassemble": looking.disassemble,
+    "evaluate": evaluating.evaluate,
+    "completions": evaluating.completions,
+    "setVariable": evaluating.set_variable,
+    "setExpression": evaluating.set_expression,
+    "writeMemory": evaluating.write_memory,
+}
+
+
+def serve(connection: Connection, launcher: Launcher) -> None:
+    """Serve one client, until it disconnects or its input ends."""
+    adapter, seconds = Adapter(launcher), None
+    try:
+        while not adapter.is_disconnected:
+            match connection.receive(seconds):
+                case Request() as request:
+                    _answer(connection, adapter, request)
+                case Malformed(problem):
+                    adapter.say(f"A message from the editor was ignored: {problem}.", "stderr")
+            adapter.note_changes()
+            seconds = adapter.debuggee.advance() if adapter.debuggee else None
+            adapter.note_changes()
+            while adapter.events:
+                connection.send_event(*adapter.events.popleft())
+    except EOFError:
+        pass
+    finally:
+        adapter.close()
+
+
+def _answer(connection: Connection, adapter: Adapter, request: Request) -> None:
+    try:
+        body = _handle(adapter, request)
+    except msgspec.ValidationError as error:
+        problem = f"{request.command} has a wrong argument: {explain(error)}"
+    except (ValueError, OSError) as error:
+        problem = explain(error)
+        if isinstance(error, AssemblyError):
+            _show_in_source(adapter, error)
+    except Exception as error:  # A bug of ours, or of a plugin, should not cost the session.
+        problem = f"internal error: {error!r}"
+    else:
+        connection.respond(request, body)
+        return
+    connection.refuse(request, problem, show_user=request.command in ("launch", "restart"))
+
+
+def _handle(adapter: Adapter, request: Request) -> Json | None:
+    if request.command not in HANDLERS:
+        raise CommandError(f"the request {quote(request.command)} is not supported")
+    handler = HANDLERS[request.command]
+    return handler(adapter, msgspec.convert(request.arguments, handler.__annotations__["request"]))
+
+
+def _show_in_source(adapter: Adapter, error: AssemblyError) -> None:
+    """Print the error with a link to its line."""
+    sources, (file, line, column) = adapter.sources, error.location
+    adapter.say(
+        explain(error),
+        "stderr",
+        source={"name": file_name(file), "path": sources.spell(file)},
+        line=sources.to_client(line),
+        column=column - 1 + sources.first_column,
+    )

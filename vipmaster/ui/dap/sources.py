@@ -1,0 +1,104 @@
+"""Translates between the program's lines and the way that the client names them."""
+
+import os
+from contextlib import suppress
+from pathlib import Path, PurePath
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+from vipmaster.debugger import CommandError
+from vipmaster.debugger.symbols import Line, Symbols, file_name
+from vipmaster.game.cartridge import ProgramFiles
+from vipmaster.octo import Source, read_source
+from vipmaster.ui.dap import arguments
+from vipmaster.ui.dap.connection import Json
+
+
+class Sources:
+    """The user's files go by their paths. The bundled game and a disassembly go by reference."""
+
+    def __init__(self, client: arguments.Initialize) -> None:
+        self.first_line = int(client.lines_start_at1)
+        self.first_column = int(client.columns_start_at1)
+        self._uses_uris = client.path_format == "uri"
+        self._texts: dict[str, str] = {}  # Of the running program, by the source map's names.
+        self._paths: dict[str, str] = {}  # As the client spells them.
+        self._referenced: list[Source] = []  # A client keeps a reference's text, so none is reused.
+
+    def load(self, symbols: Symbols, files: ProgramFiles | None) -> None:
+        """Take the sources of a program that has been launched or reloaded."""
+        self._texts = dict(symbols.map.sources)
+        own = [str(path) for path in (files.paths if files else ()) if str(path) in self._texts]
+        self._paths = {file: self._paths.get(file) or self.spell(file) for file in own}
+        for source in symbols.map.sources:
+            if source.name not in own and source not in self._referenced:
+                self._referenced.append(source)
+
+    def spell(self, file: str) -> str:
+        path = Path(os.path.normpath(Path(file).absolute()))
+        return path.as_uri() if self._uses_uris else str(path)
+
+    def describe(self, file: str) -> Json:
+        if file in self._paths:
+            return {"name": file_name(file), "path": self._paths[file]}
+        reference = self._referenced.index(Source(file, self._texts[file])) + 1
+        return {"name": file_name(file), "sourceReference": reference}
+
+    def describe_all(self) -> list[Json]:
+        return [*map(self.describe, self._texts)]
+
+    def locate(self, line: Line) -> Json:
+        return {"source": self.describe(line.file), "line": self.to_client(line.number)}
+
+    def to_client(self, line: int) -> int:
+        return line - 1 + self.first_line
+
+    def from_client(self, line: int) -> int:
+        return line + 1 - self.first_line
+
+    def text(self, source: arguments.Source) -> str:
+        if 0 < source.source_reference <= len(self._referenced):
+            return self._referenced[source.source_reference - 1].text
+        return self._texts[self.find(source)]
+
+    def identity(self, source: arguments.Source) -> str:
+        """A key that is the same for every spelling of one source."""
+        if source.source_reference > 0 or not source.path:
+            return self._name(source)
+        return os.path.normcase(os.path.realpath(native_path(source.path)))
+
+    def find(self, source: arguments.Source) -> str:
+        """The source map's name for a source. The client's spelling of it is used from now on."""
+        path, name = Path(native_path(source.path)), self._name(source)
+        is_file = bool(source.path) and source.source_reference <= 0
+        for file in self._paths if is_file else ():
+            if self.identity(source) == self.identity(arguments.Source(path=file)):
+                self._paths[file] = source.path
+                return file
+        for file, text in self._texts.items():
+            # An unchanged copy of a bundled source stands for the original.
+            is_copy = file not in self._paths and _text_of(path) in (text, None)
+            if file_name(file) == name and (is_copy or not is_file):
+                return file
+        raise CommandError(f"{name or 'this'} is not a source of the running program")
+
+    def is_edited(self, file: str) -> bool:
+        """Whether a file has been saved with other text than the running program was made from."""
+        return file in self._paths and _text_of(Path(file)) not in (self._texts[file], None)
+
+    def _name(self, source: arguments.Source) -> str:
+        if not source.name and 0 < source.source_reference <= len(self._referenced):
+            return file_name(self._referenced[source.source_reference - 1].name)
+        return PurePath(source.name or native_path(source.path)).name
+
+
+def native_path(spelling: str) -> str:
+    """The path that is meant by a path or a file: URI."""
+    return url2pathname(urlsplit(spelling).path) if spelling.startswith("file:/") else spelling
+
+
+def _text_of(path: Path) -> str | None:
+    with suppress(OSError, ValueError):
+        if path.is_file():
+            return read_source(path).text
+    return None

@@ -74,6 +74,23 @@ EVERYTHING = """\
 : cell 0
 """
 
+# OUT 1 turns the display off, and INP 1 turns it on. With it off, the timers stand still.
+BLANKING = """\
+: main
+  loop
+    v0 := 9
+    delay := v0
+    native off
+    loop  v1 += 4  if v1 != 0 then again
+    v2 := random 3
+    if v2 != 0 then native on
+    v5 := key
+    native on
+  again
+: off 0x61 0x22 0xD4
+: on 0x22 0x69 0x12 0xD4
+"""
+
 
 def debug(text, **options):
     assembly = assemble(Source("test.8o", text))

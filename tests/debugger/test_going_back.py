@@ -2,7 +2,17 @@ import random
 
 import pytest
 
-from tests.debugger.programs import CALLS, ECHO, EVERYTHING, NATIVE, debug, label, say, state
+from tests.debugger.programs import (
+    BLANKING,
+    CALLS,
+    ECHO,
+    EVERYTHING,
+    NATIVE,
+    debug,
+    label,
+    say,
+    state,
+)
 from vipmaster.debugger import Debugger, Reason
 from vipmaster.debugger.execution import history
 from vipmaster.vip import Vip
@@ -63,6 +73,84 @@ def test_any_wandering_leaves_a_history_that_a_bare_machine_can_repeat(seed):
             (bare.press if event.down else bare.release)(event.key)
         bare.run_to_cycle(machine.cycles)
         assert bare.snapshot() == machine.snapshot()
+
+
+WANDERINGS = [
+    *["step", "step 30", "next 9", "frame", "frame 3", "frame 25", "keys 7", "keys 3", "release"],
+    *["press 7", "reverse-step 4", "reverse-frame", "reverse-frame 3", "goto cycles - cycles / 9"],
+    *["goto end", "set v0 = 7", "set v5 = v5 ^ 1", "set sound = 0", "set delay = 3"],
+]
+WAITING_PROGRAMS = pytest.mark.parametrize(
+    "program", [ECHO, EVERYTHING, BLANKING], ids=["echo", "everything", "blanking"]
+)
+
+
+def but_for_keys(snapshot):
+    """A key that moves at a moment is the first thing to happen after it."""
+    return snapshot._replace(keys=0)
+
+
+@WAITING_PROGRAMS
+@pytest.mark.parametrize("seed", range(3))
+def test_a_step_and_its_opposite_cancel_out_from_anywhere(program, seed):
+    chance, debugger = random.Random(seed), debug(program)
+    began_in_a_wait = 0
+    for _ in range(80):
+        say(debugger, chance.choice(WANDERINGS))
+        before, is_in_wait = state(debugger), debugger.machine.next_address is None
+        there, back = chance.sample(["step", "reverse-step"], 2)
+        say(debugger, there)
+        if debugger.machine.cycles != before.cycles:
+            began_in_a_wait += is_in_wait
+            say(debugger, back)
+            assert but_for_keys(state(debugger)) == but_for_keys(before), there
+    assert began_in_a_wait or program is EVERYTHING
+
+
+@WAITING_PROGRAMS
+@pytest.mark.parametrize("seed", range(3))
+def test_a_history_with_edits_repeats_on_a_bare_machine(program, seed):
+    chance, debugger, edits = random.Random(seed), debug(program), []
+    machine = debugger.machine
+    for _ in range(50):
+        line, departure = chance.choice(WANDERINGS), machine.cycles
+        was_past = debugger.in_past
+        say(debugger, line)
+        if was_past and not debugger.in_past and machine.cycles == departure:  # A new future.
+            edits = [edit for edit in edits if edit[0] <= departure]
+        if line.startswith("set"):
+            edits.append((departure, len(machine.key_log), line))
+        bare, played = debug(program), 0
+        so_far = [edit for edit in edits if edit[0] <= machine.cycles]
+        for cycle, keys, edit in [*so_far, (machine.cycles, len(machine.key_log), "#")]:
+            for event in machine.key_log[played:keys]:
+                bare.machine.run_to_cycle(event.cycle)
+                (bare.machine.press if event.down else bare.machine.release)(event.key)
+            bare.machine.run_to_cycle(cycle)
+            say(bare, edit)
+            played = keys
+        assert state(bare) == state(debugger)
+
+
+def stops_on_the_way(debugger, command, last):
+    """The cycle of each breakpoint that the command meets, before cycle `last`."""
+    cycles = []
+    while say(debugger, command).startswith("Breakpoint") and debugger.machine.cycles < last:
+        cycles.append(debugger.machine.cycles)
+    return cycles
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("watch", ["#", "rwatch v9"])
+def test_both_directions_test_a_condition_after_the_edit_made_there(seed, watch):
+    chance, debugger = random.Random(seed), debug(": main loop v1 += 1 again")
+    for value in (5, 0, 5, 1, 5):
+        say(debugger, f"step {chance.randint(1, 2) * 2}", f"set v0 = {value}")
+    say(debugger, "step 3", "break main if v0 == 5", watch)
+    last = debugger.machine.cycles
+    backwards = stops_on_the_way(debugger, "reverse-continue", last)
+    assert len(backwards) >= 4
+    assert stops_on_the_way(debugger, "continue", last) == backwards[::-1]
 
 
 def test_reverse_next_passes_over_calls_and_reverse_finish_goes_to_the_call():

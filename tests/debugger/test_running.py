@@ -1,7 +1,8 @@
 import pytest
 
 from tests.debugger.programs import CALLS, ECHO, NATIVE, debug, label, say
-from vipmaster.debugger import Reason, views
+from vipmaster.debugger import CommandError, Debugger, Reason, views
+from vipmaster.debugger.execution import forwards
 from vipmaster.debugger.symbols import Line
 
 
@@ -152,6 +153,78 @@ def test_a_step_at_a_key_wait_neither_skips_it_nor_hangs():
     assert (label(debugger), debugger.evaluate("v1")) == ("got", 12)
     say(debugger, "reverse-step")
     assert debugger.machine.cycles == cycles
+
+
+def test_a_key_wait_with_the_display_off_is_reported_as_stuck():
+    debugger = debug(": main native off v0 := key loop again : off 0x61 0x22 0xD4")
+    say(debugger, "next", "keys 1")
+    for command in ("step", "next", "continue"):
+        assert "cannot end while the display is off" in say(debugger, command)
+
+
+def test_a_watched_timer_that_the_display_has_stopped_is_not_waited_for():
+    debugger = debug(": main v0 := 9 delay := v0 native off loop again : off 0x61 0x22 0xD4")
+    assert "jumps to itself" in say(debugger, "watch delay == 2", "continue")
+
+
+def test_keys_queued_behind_one_that_is_held_down_do_not_keep_a_run_going():
+    debugger = debug(ECHO)
+    assert "come up" in say(debugger, "press 5", "keys 12", "continue")
+    say(debugger, "release", "continue")
+    assert debugger.evaluate("v2") == 5 + 1 + 2
+
+
+def test_a_key_wait_ends_when_its_own_key_is_up():
+    debugger = debug(ECHO)
+    say(debugger, "press 5", "continue", "press 6", "release 5", "step")
+    assert (label(debugger), debugger.evaluate("v1")) == ("got", 5)
+
+
+@pytest.mark.parametrize(
+    ("program", "commands"),
+    [
+        (": main loop v0 += 1 again", "continue"),
+        (": main loop if v0 key then v1 += 1 again", "keys 5;continue"),
+        (": spin loop v0 += 1 again : main spin", "next 2"),
+        (": spin loop v0 += 1 again : main spin", "step 2;finish"),
+        (": main loop v0 += 1 again : out", "until out"),
+        (": main native 0x202 0x1C 0x30 0x02", "continue"),
+        (": main loop again", "break main if frame < 0;continue"),
+    ],
+)
+def test_a_run_that_nobody_can_interrupt_gives_up_and_says_so(program, commands, monkeypatch):
+    monkeypatch.setattr(forwards, "MOST_UNATTENDED_FRAMES", 200)
+    debugger = debug(program)
+    assert say(debugger, *commands.split(";")).startswith("Gave up after ")
+    assert debugger.stop.reason is Reason.INTERRUPTED
+
+
+def test_the_limit_spares_runs_of_a_set_length_and_those_that_can_be_interrupted(monkeypatch):
+    monkeypatch.setattr(forwards, "MOST_UNATTENDED_FRAMES", 30)
+    debugger = debug(": main loop v0 += 1 again")
+    say(debugger, "step 900", "frame 100")
+    assert debugger.machine.frame > 130
+    debugger.execute("continue")
+    assert not any(debugger.advance() for _ in range(10))
+
+
+def test_no_more_keys_are_queued_than_a_saved_game_holds():
+    debugger = debug(ECHO)
+    say(debugger, "keys " + "1" * 4000, "keys " + "2" * 96)
+    with pytest.raises(CommandError, match="at most 4096 keys can be queued, not 4097"):
+        say(debugger, "keys 3")
+    assert len(debugger.timeline.keypad.queue) == 4096
+
+
+@pytest.mark.parametrize("wrong", [b"step", 1.5, ["step"]])
+def test_an_argument_of_the_wrong_type_is_a_value_error(wrong):
+    debugger = debug(ECHO)
+    for method in ("command", "execute", "evaluate", "completions", "describe", "seek"):
+        with pytest.raises(ValueError, match="must be of type"):
+            getattr(debugger, method)(wrong)
+    for name in ("machine", "source_map", "name", "origin", "hands"):
+        with pytest.raises(ValueError, match=type(wrong).__name__):
+            Debugger(**{"machine": debugger.machine, name: wrong})
 
 
 def test_queued_keys_reach_a_program_that_only_tests_them():

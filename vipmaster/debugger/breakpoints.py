@@ -1,15 +1,20 @@
-"""Breakpoints and watchpoints. They share one run of numbers."""
+"""Breakpoints and watchpoints. They are numbered in one sequence."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from vipmaster.debugger.errors import CommandError
 from vipmaster.debugger.expressions import Expression
 from vipmaster.debugger.symbols import Line
+from vipmaster.debugger.variables import Reader
 from vipmaster.vip import Vip
+from vipmaster.vip.memory import MONITOR_START, RAM_SIZE
 
 Reading = int | bytes | None  # None where the expression fails, as by dividing by zero
+
+_ROW = 16  # bytes
 
 
 class Trigger(StrEnum):
@@ -27,11 +32,8 @@ class Point:
     hits: int = 0
 
     def applies(self, machine: Vip) -> bool:
-        """A condition that fails counts as true: better a stop too many than a bug missed."""
-        try:
-            return self.condition is None or self.condition.value(machine) != 0
-        except CommandError:
-            return True
+        """Whether it has no condition, or one that holds."""
+        return self.condition is None or self.condition.holds(machine)
 
 
 @dataclass(eq=False)
@@ -39,6 +41,7 @@ class Breakpoint(Point):
     addresses: tuple[int, ...]
     line: Line | None
     name: str = ""  # as the source's `:breakpoint` gave it
+    target: Expression | None = None  # what the user wrote, if that was no line
 
 
 @dataclass(eq=False)
@@ -49,6 +52,38 @@ class Watchpoint(Point):
     expression: Expression | None = None
     block: range = range(0)
     trigger: Trigger = Trigger.CHANGE
+    target: Expression | None = None  # what the user wrote for the block
+    _pointed_at: set[int] = field(default_factory=set, init=False)
+
+    @property
+    def registers(self) -> frozenset[str]:
+        return self.expression.registers if self.expression else frozenset()
+
+    @property
+    def pointers(self) -> tuple[Reader, ...]:
+        return self.expression.pointers if self.expression else ()
+
+    @property
+    def changes_every_step(self) -> bool:
+        """Whether any instruction at all can change its value."""
+        return bool(self.expression and (self.expression.reads_clock or "pc" in self.registers))
+
+    def addresses(self, machine: Vip) -> set[int]:
+        """The bytes of RAM that its value can depend on."""
+        if self.expression is None:
+            return _in_ram(self.block)
+        self.follow_pointers(machine)
+        return _in_ram(_values(self.expression.addresses, machine)) | self._pointed_at
+
+    def follow_pointers(self, machine: Vip) -> bool:
+        """Add where its pointers are to `addresses`, and return whether any of that is new.
+
+        They are added a row at a time and never removed, so a moving pointer soon brings no more.
+        """
+        fresh = _in_ram(_values(self.pointers, machine)) - self._pointed_at
+        for row in (address - address % _ROW for address in fresh):
+            self._pointed_at.update(range(row, row + _ROW))
+        return bool(fresh)
 
     def read(self, machine: Vip) -> Reading:
         if self.expression is None:
@@ -60,8 +95,19 @@ class Watchpoint(Point):
             return None
 
 
+def _values(readers: Iterable[Reader], machine: Vip) -> Iterator[int]:
+    for reader in readers:
+        with suppress(CommandError):
+            yield reader(machine)
+
+
+def _in_ram(addresses: Iterable[int]) -> set[int]:
+    """The bytes of RAM at these addresses, which may be in its mirrors."""
+    return {address % RAM_SIZE for address in addresses if 0 <= address < MONITOR_START}
+
+
 class Points:
-    """`breakpoints` and `watchpoints` hold the enabled ones, ready for running."""
+    """All the points. `breakpoints`, by address, and `watchpoints` hold only the enabled ones."""
 
     def __init__(self) -> None:
         self.breakpoints: dict[int, list[Breakpoint]] = {}
@@ -80,22 +126,23 @@ class Points:
     def add(self, point: Point) -> None:
         point.number = self._count = self._count + 1
         self._all[point.number] = point
-        self._arm()
+        self.update()
 
     def remove(self, point: Point) -> None:
         self._all.pop(point.number, None)
-        self._arm()
+        self.update()
 
     def enable(self, point: Point, enabled: bool) -> None:
         point.enabled = enabled
-        self._arm()
+        self.update()
 
     def count_hit(self, point: Point) -> None:
         point.hits += 1
         if point.temporary:
             self.remove(point)
 
-    def _arm(self) -> None:
+    def update(self) -> None:
+        """Rebuild `breakpoints` and `watchpoints`, after a point has changed."""
         enabled = [point for point in self if point.enabled]
         self.watchpoints = [point for point in enabled if isinstance(point, Watchpoint)]
         self.breakpoints = {}

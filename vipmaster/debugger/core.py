@@ -2,8 +2,10 @@
 
 from collections import deque
 from collections.abc import Iterable
+from numbers import Integral
 
 from vipmaster.debugger.breakpoints import Breakpoint, Points
+from vipmaster.debugger.errors import CommandError, check_type
 from vipmaster.debugger.execution.backwards import Backwards
 from vipmaster.debugger.execution.forwards import Forwards
 from vipmaster.debugger.execution.input_source import InputSource
@@ -16,18 +18,19 @@ from vipmaster.octo import SourceMap
 from vipmaster.vip import Snapshot, Vip
 from vipmaster.vip.input.keypad_driver import KeypadDriver
 
+MOST_QUEUED_KEYS = 4096  # As many as a saved game can hold.
 _MOST_UNDOS = 1000
 
 
 class Core:
-    """Takes charge of `machine`, as it stands, with history back to `origin` if that is given.
+    """Debugs `machine` from its current state, with history back to `origin` if that is given.
 
     Nothing here blocks. A command that moves the machine only starts a motion; while `running`,
     each call of `advance` does a slice of it. With `real_time`, a slice forwards is one frame,
     and `continue` runs on through key waits and past the end.
 
-    `source` is what presses the keys. Others may press or queue keys at any time, and in the
-    past that starts a new future. A ROM with no `source_map` is shown as a disassembly, `name`.
+    `source` presses the keys. Other code may also press or queue keys at any time, and in the past
+    that starts a new future. A ROM with no `source_map` is shown as a disassembly called `name`.
     """
 
     def __init__(
@@ -44,12 +47,13 @@ class Core:
         self.symbols = Symbols(machine.rom, source_map, name)
         self.timeline = Timeline(machine, origin, source or InputSource(KeypadDriver(machine)))
         self.real_time = real_time
+        self.unattended = False  # Whether nobody can interrupt a run, which then has a limit.
         self.points = Points()
         self.displays: list[Expression] = []  # Shown at every stop.
         self.prints_monitors = True  # Whether the source's `:monitor`s are printed with them.
-        self.stop: Stop | None = None  # Why the machine last came to rest.
+        self.stop: Stop | None = None  # Why the last motion ended.
         self.departures: deque[int] = deque(maxlen=_MOST_UNDOS)  # Where each motion began.
-        self.registers_before = self._registers()  # As the last motion found them.
+        self.registers_before = self._registers()  # As they were before the last motion.
         self.listed: Line | None = None  # Where a bare `list` goes on from.
         self._motion: Motion | None = None
         for address, label in sorted(self.symbols.map.breakpoints.items()):
@@ -77,6 +81,7 @@ class Core:
         return self.timeline.history.in_past
 
     def parse(self, text: str) -> Expression:
+        check_type("an expression", text, str)
         return parse(text, self.symbols, self.machine.pc)
 
     def evaluate(self, text: str) -> int:
@@ -89,13 +94,15 @@ class Core:
         return self._motion is not None
 
     def run_forwards(self, goal: Goal, may_stay: bool = False) -> None:
-        """A breakpoint where the machine stands is passed, unless the motion `may_stay` for it."""
-        self._depart()
-        forwards = Forwards(self.timeline, self.points, self.symbols, goal, self.real_time)
+        """Start a motion. It passes a breakpoint where the machine is, unless it `may_stay`."""
+        self._depart(goal)
+        forwards = Forwards(
+            self.timeline, self.points, self.symbols, goal, self.real_time, self.unattended
+        )
         self.start(forwards.motion(may_stay))
 
     def run_backwards(self, goal: Goal) -> None:
-        self._depart()
+        self._depart(goal)
         self.start(Backwards(self.timeline, self.points, self.symbols, goal).motion())
 
     def start(self, motion: Motion) -> None:
@@ -103,7 +110,7 @@ class Core:
         self._motion, self.stop = motion, None
 
     def report(self, stop: Stop) -> None:
-        """End a move that took no slices as any other ends: with a stop from `advance`."""
+        """Have the next `advance` return this stop, for a move that is already made."""
 
         def arrived() -> Motion:
             yield from ()
@@ -112,12 +119,12 @@ class Core:
         self.start(arrived())
 
     def take_motion(self) -> Motion | None:
-        """Hand over the motion under way, so that another can run it as a part of itself."""
+        """Remove and return the current motion, so that another can run it as one of its parts."""
         motion, self._motion = self._motion, None
         return motion
 
     def advance(self) -> Stop | None:
-        """Do one slice of the motion, and give its stop if that was the last."""
+        """Do one slice of the motion, and return its stop if that was the last."""
         self.timeline.sync()
         motion = self.take_motion()
         if motion is None:
@@ -131,7 +138,7 @@ class Core:
         return self.stop
 
     def interrupt(self) -> Stop | None:
-        """End the motion where it has got to."""
+        """End the motion now, and return its stop. With no motion, return None."""
         if self._motion is None:
             return None
         self._motion, self.stop = None, Stop(Reason.INTERRUPTED, "Interrupted.")
@@ -139,16 +146,19 @@ class Core:
 
     def seek(self, cycle: int) -> None:
         """Go straight to the first pause point from `cycle` on, within history."""
+        check_type("a cycle", cycle, Integral)
         self._depart()
-        self.timeline.seek(cycle)
+        self.timeline.seek(int(cycle))
         self._motion, self.stop = None, Stop(Reason.DONE)
 
-    def _depart(self) -> None:
+    def _depart(self, goal: Goal | None = None) -> None:
+        """Note where a motion begins, for `undo` and for the opposite step to return to."""
         self.timeline.sync()
         self.departures.append(self.machine.cycles)
         self.registers_before, self.listed = self._registers(), None
-        if self.machine.next_address is None and not self.in_past:
-            self.timeline.history.record_rest()
+        is_step = goal is not None and goal.depth is not None
+        if self.machine.next_address is None and (is_step or not self.in_past):
+            self.timeline.history.record_step_in_wait()
 
     def _registers(self) -> dict[str, int]:
         return {name: variable.read(self.machine) for name, variable in (CHIP8 | CDP1802).items()}
@@ -161,7 +171,10 @@ class Core:
 
     def type(self, keys: Iterable[int]) -> None:
         """Queue presses. Each is made when the program asks for it."""
-        self.timeline.keypad.type(keys)
+        keypad, presses = self.timeline.keypad, list(keys)
+        if (total := len(keypad.queue) + len(presses)) > MOST_QUEUED_KEYS:
+            raise CommandError(f"at most {MOST_QUEUED_KEYS} keys can be queued, not {total}")
+        keypad.type(presses)
         self.timeline.sync()
 
     def toggle_breakpoint(self, line: Line) -> None:

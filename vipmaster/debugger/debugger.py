@@ -1,13 +1,14 @@
 """The public debugger: the core, driven by typed commands."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from vipmaster.debugger import reports
 from vipmaster.debugger.commands import arguments, helping, table
 from vipmaster.debugger.core import Core
-from vipmaster.debugger.errors import CommandError
+from vipmaster.debugger.errors import CommandError, check_type
 from vipmaster.debugger.execution.input_source import InputSource
 from vipmaster.debugger.released_hands import adapt_hands
 from vipmaster.debugger.stops import Motion, Reason, Stop
@@ -21,7 +22,7 @@ _COMMENT = re.compile(r"(^|\s)#.*")
 
 
 class Debugger(Core):
-    """`execute` starts what a line says and returns at once; `command` also sees it through."""
+    """Takes typed commands. `execute` starts one and returns; `command` waits for it to end."""
 
     def __init__(
         self,
@@ -33,6 +34,12 @@ class Debugger(Core):
         hands: Any = None,
         real_time: bool = False,
     ) -> None:
+        check_type("the machine", machine, Vip)
+        check_type("the source map", source_map, SourceMap, optional=True)
+        check_type("the name", name, str)
+        check_type("the origin", origin, Snapshot, optional=True)
+        if origin and (origin.rom != machine.rom or origin.cycles > machine.cycles):
+            raise ValueError("the origin must be an earlier snapshot of the same program")
         self.commands = table.CommandTable()
         self.has_quit = self._in_script = False
         self._repeated = ""
@@ -43,10 +50,11 @@ class Debugger(Core):
         )
 
     def execute(self, line: str) -> str:
-        """The answer so far. If `running` afterwards, `advance` to a stop and `describe` that.
+        """Start a command and return its text. If `running`, then `advance` to its stop.
 
         A mistake raises CommandError. An empty line repeats a step, and `#` starts a comment.
         """
+        check_type("a command", line, str)
         if len(line) > LONGEST_LINE:
             raise CommandError(f"a command may have at most {LONGEST_LINE} characters")
         line, self._repeated = line.strip() or self._repeated, ""
@@ -62,19 +70,28 @@ class Debugger(Core):
         return answer or ""
 
     def command(self, line: str) -> str:
-        """Carry a line out to its end, and give all that it has to say."""
-        answer = self.execute(line)
+        """Carry out a command to its end, and return all its text. A run has a time limit."""
+        was_unattended, self.unattended = self.unattended, True
+        try:
+            return self.complete(self.execute(line))
+        finally:
+            self.unattended = was_unattended
+
+    def complete(self, answer: str, is_interrupted: Callable[[], bool] = lambda: False) -> str:
+        """Run the current motion to its end, and return `answer` with the text of the stop."""
         while self.running:
-            if stop := self.advance():
-                return self.describe(stop)
+            if stop := self.advance() or (is_interrupted() and self.interrupt()):
+                return "\n".join(filter(None, (answer, self.describe(stop))))
         return answer
 
     def describe(self, stop: Stop) -> str:
         """Why the machine stopped, where it is, and what is being monitored."""
+        check_type("a stop", stop, Stop)
         return reports.stop_text(self, stop)
 
     def completions(self, line: str) -> tuple[int, list[str]]:
         """Where the last word of `line` starts, and the words that it could become."""
+        check_type("a line", line, str)
         return helping.completions(self, self.commands, line)
 
     def _session_command(self, command: table.Command, text: str) -> str:
@@ -99,7 +116,7 @@ class Debugger(Core):
         self.start(self._script(name, script))
 
     def _script(self, name: str, script: str) -> Motion:
-        """A mistake ends it, as what follows was written for another state of things."""
+        """Run a file of commands. A mistake ends it, as later lines may rely on that one."""
         answers = []
         for number, line in enumerate(script.split("\n"), start=1):
             self._in_script = True

@@ -1,4 +1,4 @@
-"""What the debugger says to a command that it cannot carry out."""
+"""The errors for a command that cannot be carried out, and for an argument of the wrong type."""
 
 from collections.abc import Iterable
 
@@ -7,10 +7,16 @@ from vipmaster.support.text import one_line
 
 
 class CommandError(ValueError):
-    """One line, safe to show. Nothing has changed, and the debugger carries on."""
+    """A mistake in a command, which has changed nothing. Its text is one line, safe to show."""
 
     def __init__(self, message: str) -> None:
         super().__init__(one_line(message))
+
+
+def check_type(what: str, value: object, kind: type, optional: bool = False) -> None:
+    """Raise the ValueError that the Python API promises for bad input."""
+    if not isinstance(value, kind) and not (optional and value is None):
+        raise ValueError(f"{what} must be of type {kind.__name__}, not {type(value).__name__}")
 
 
 def unknown(kind: str, name: str, known: Iterable[str], otherwise: str = "") -> CommandError:

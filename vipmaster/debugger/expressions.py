@@ -1,6 +1,6 @@
 """C's expressions, over the machine's registers and the source's names.
 
-An expression is parsed once into closures, as a condition may be asked at every instruction.
+An expression is parsed once into closures, as a condition may be tested at every instruction.
 """
 
 import operator
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from vipmaster.debugger.errors import CommandError, unknown
 from vipmaster.debugger.symbols import Symbols
-from vipmaster.debugger.variables import COUNTERS, VARIABLES, Variable, byte_at, v_register
+from vipmaster.debugger.variables import COUNTERS, VARIABLES, Reader, Variable, byte_at, v_register
 from vipmaster.support.phrases import quote
 from vipmaster.support.text import printable
 from vipmaster.vip import Vip
@@ -21,6 +21,7 @@ _OPERATOR = re.compile(r"<<|>>|<=|>=|==|!=|&&|\|\||[-+*/%<>&|^!~()\[\]?:=]")
 _WORD = re.compile(r"\$?\w+")
 _DASHED_WORD = re.compile(r"\$?[\w-]*\w")
 _NUMBER = re.compile(r"(?:0x|\$)([0-9a-f]{1,16})|0b([01]{1,64})|([0-9]{1,19})", re.IGNORECASE)
+_TIMED = frozenset([*COUNTERS, "delay", "sound", "q"])
 _UNBROKEN = re.compile(r"\S{1,200}")
 
 
@@ -61,17 +62,42 @@ _UNARY: dict[str, Callable[[int], int]] = {
 
 
 class Expression(NamedTuple):
+    """A parsed expression, and the parts of the machine that its value depends on."""
+
     text: str
     variable: Variable
-    is_constant: bool
-    reads_clock: bool  # so it can change even while the program does nothing
+    scope: int  # the address whose aliases it was parsed with
+    registers: frozenset[str]  # the machine's names in it, but for V0 to VF
+    addresses: tuple[Reader, ...]  # of the V registers and the fixed bytes of memory in it
+    pointers: tuple[Reader, ...]  # the addresses in it that can change, as in [i + 1]
+
+    @property
+    def is_constant(self) -> bool:
+        return not (self.registers or self.addresses or self.pointers)
+
+    @property
+    def reads_clock(self) -> bool:
+        """Whether it uses `cycles`, `frame` or `instructions`, which never stop changing."""
+        return not self.registers.isdisjoint(COUNTERS)
+
+    @property
+    def depends_on_time(self) -> bool:
+        """Whether it uses the clock or a timer."""
+        return not self.registers.isdisjoint(_TIMED)
 
     def value(self, machine: Vip) -> int:
         return self.variable.read(machine)
 
+    def holds(self, machine: Vip) -> bool:
+        """Its truth as a condition. One that fails counts as true, so that no stop is missed."""
+        try:
+            return self.variable.read(machine) != 0
+        except CommandError:
+            return True
+
 
 def parse(text: str, symbols: Symbols, address: int) -> Expression:
-    """Aliases take the meaning that they have at `address`."""
+    """Parse an expression. Aliases take the meaning that they have at `address`."""
     return _Parser(text, symbols, address).whole()
 
 
@@ -96,10 +122,12 @@ def _combine(sign: str, first: Variable, second: Variable) -> Variable:
 
 class _Parser:
     def __init__(self, text: str, symbols: Symbols, address: int) -> None:
-        self._text = text.strip()
+        self._text, self._scope = text.strip(), address
         self._aliases = symbols.aliases_at(address)
         self._numbers = {**symbols.map.constants, **symbols.map.labels}
-        self._is_constant, self._reads_clock = True, False
+        self._registers: list[str] = []
+        self._addresses: list[Reader] = []
+        self._pointers: list[Reader] = []
         self._ahead = list(self._tokens())[::-1]
 
     def whole(self) -> Expression:
@@ -110,7 +138,8 @@ class _Parser:
             extra = self._ahead[-1]
             advice = "; did you mean '=='?" if extra == "=" else ""
             raise CommandError(f"expected an operator before {quote(extra)}{advice}")
-        return Expression(printable(self._text), variable, self._is_constant, self._reads_clock)
+        inputs = frozenset(self._registers), tuple(self._addresses), tuple(self._pointers)
+        return Expression(printable(self._text), variable, self._scope, *inputs)
 
     def _tokens(self) -> Iterator[str]:
         position = 0
@@ -166,32 +195,41 @@ class _Parser:
     def _operand(self) -> Variable:
         if not self._ahead:
             raise CommandError(f"expected a value after {quote(self._text)}")
-        token = self._ahead.pop()
+        token, inputs_before = self._ahead.pop(), self._input_count
         if token in _UNARY:
             function, read = _UNARY[token], self._operand().read
             return Variable(lambda machine: _wrap(function(read(machine))))
         if token == "*":
-            return self._byte(self._operand())
+            return self._byte(self._operand(), inputs_before)
         if token not in ("(", "["):
             return self._atom(token)
         inner = self._conditional()
         self._expect(")" if token == "(" else "]")
-        return inner if token == "(" else self._byte(inner)
+        return inner if token == "(" else self._byte(inner, inputs_before)
 
-    def _byte(self, address: Variable) -> Variable:
-        self._is_constant = False
+    @property
+    def _input_count(self) -> int:
+        return len(self._registers) + len(self._addresses) + len(self._pointers)
+
+    def _byte(self, address: Variable, inputs_before: int) -> Variable:
+        is_fixed = self._input_count == inputs_before
+        (self._addresses if is_fixed else self._pointers).append(address.read)
         return byte_at(address.read)
+
+    def _input(self, name: str, variable: Variable) -> Variable:
+        if variable.address:
+            self._addresses.append(variable.address)
+        else:
+            self._registers.append(name.removeprefix("$").lower())
+        return variable
 
     def _atom(self, token: str) -> Variable:
         if token in self._aliases:
-            self._is_constant = False
-            return v_register(self._aliases[token])
+            return self._input(token, v_register(self._aliases[token]))
         if token in self._numbers:
             return _constant(_whole_number(token, self._numbers[token]))
         if variable := _builtin(token):
-            self._is_constant = False
-            self._reads_clock |= variable in COUNTERS.values()
-            return variable
+            return self._input(token, variable)
         if number := _NUMBER.fullmatch(token):
             group = number.lastindex or 0
             return _constant(_wrap(int(number[group], (16, 2, 10)[group - 1])))

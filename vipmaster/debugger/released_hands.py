@@ -8,9 +8,13 @@ from vipmaster.debugger.execution.input_source import InputSource
 from vipmaster.vip import Vip
 from vipmaster.vip.input.keypad_driver import KeypadDriver
 
+_PROTOCOL = ("typist", "tick")
+
 
 def adapt_hands(machine: Vip, hands: Any, commands: CommandTable) -> InputSource:
     """Wrap the object, and add the command that it was switched with."""
+    if missing := [name for name in _PROTOCOL if not hasattr(hands, name)]:
+        raise ValueError(f"`hands`, of type {type(hands).__name__}, has no {missing[0]!r}")
 
     def solve(core: Core, text: str) -> None:
         hands.switch_solver(text != "off")

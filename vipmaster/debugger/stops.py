@@ -1,4 +1,7 @@
-"""Where a motion is headed, and why it ended."""
+"""Motions, their goals, and the stops that they end with.
+
+A motion is one run of the machine, forwards or backwards, such as `step` or `continue` starts.
+"""
 
 from collections.abc import Generator, Sequence
 from enum import StrEnum
@@ -14,16 +17,16 @@ class Reason(StrEnum):
     DONE = "done"
     BREAKPOINT = "breakpoint"
     WATCHPOINT = "watchpoint"
-    WAITING = "waiting"  # for a key that nobody is bringing
-    FINISHED = "finished"  # the program takes no more keys, or jumps to itself
+    WAITING = "waiting"  # for a key, with none queued, or for one to come up
+    FINISHED = "finished"  # the program takes no more keys, jumps to itself, or is stuck
     START = "start"  # of history
     FAULT = "fault"
-    INTERRUPTED = "interrupted"
+    INTERRUPTED = "interrupted"  # by the user, or by the limit on a run that nobody can interrupt
     REPORT = "report"  # nothing has moved, and the message is all there is to show
 
 
 class Change(NamedTuple):
-    """What set a watchpoint off."""
+    """What triggered a watchpoint."""
 
     watchpoint: Watchpoint
     old: Reading
@@ -54,11 +57,11 @@ class Stop(_ReasonAndMessage):
 
 
 Motion = Generator[None, None, Stop]
-"""Does a bounded slice of work each time it is resumed, and leaves the machine fit to be shown."""
+"""Does a short slice of work each time it is resumed. Between slices the machine can be shown."""
 
 
 class Goal(NamedTuple):
-    """With no field set, a motion ends only where something stops it.
+    """Where a motion is to end. With no field set, it runs until something else stops it.
 
     `depth` and `addresses` together mean one of the addresses at that depth, or any further out.
     """
@@ -82,6 +85,6 @@ def depth(machine: Vip) -> int:
 
 
 def call_sites(machine: Vip) -> list[int]:
-    """The address of each of those calls, outermost first."""
+    """The address of each call that the machine is in, outermost first."""
     calls = [address - 2 & 0xFFFF for address in machine.stack]
     return [*calls, machine.pc] if machine.phase is Phase.ROUTINE else calls

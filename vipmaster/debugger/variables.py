@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from vipmaster.debugger.errors import CommandError
 from vipmaster.vip import Phase, Vip
+from vipmaster.vip.memory import RAM_SIZE
 
 Reader = Callable[[Vip], int]
 Writer = Callable[[Vip, int], None]
@@ -34,7 +35,10 @@ def check_address(address: int) -> int:
 
 def byte_at(address: Reader) -> Variable:
     def read(machine: Vip) -> int:
-        return machine.read(check_address(address(machine)))[0]
+        source = address(machine)
+        if 0 <= source < RAM_SIZE:
+            return machine.memory[source]
+        return machine.read(check_address(source))[0]
 
     def write(machine: Vip, byte: int) -> None:
         target = check_address(address(machine))

@@ -16,6 +16,7 @@ from vipmaster.vip.model import WIDTH, Model
 from vipmaster.vip.rom import Rom
 from vipmaster.vip.snapshot import MAX_DEALT, Snapshot, capture, restore_state
 from vipmaster.vip.state import MachineState, Phase
+from vipmaster.vip.tracer import Traced, Tracer
 
 if TYPE_CHECKING:
     import numpy as np
@@ -45,6 +46,7 @@ class Vip:
         self._state = MachineState(ram, rom.model, index(seed) % 2**64, bytes(list(dealt)))
         self._state.pc = rom.entry
         self._v = self._view_registers()  # While a view exists, RAM cannot change size.
+        self._tracer: Tracer | None = None
 
     def __repr__(self) -> str:
         return f"<Vip at frame {self.frame}, pc {self.pc:04X}>"
@@ -119,6 +121,12 @@ class Vip:
         """The bytes of RAM that the next step will read and write."""
         return next_accesses(self.snapshot())
 
+    def tracer(self, traced: Traced) -> Tracer:
+        """The debugger's means of watching. The last is kept, with all that it has decoded."""
+        if self._tracer is None or self._tracer.traced != traced:
+            self._tracer = Tracer(self._state, traced)
+        return self._tracer
+
     # Keypad, buzzer and screen
 
     def press(self, key: int) -> None:
@@ -150,6 +158,16 @@ class Vip:
     @property
     def buzzing(self) -> bool:
         return self._state.clock.q
+
+    @property
+    def display_on(self) -> bool:
+        """Machine code can turn the display off, and the interrupt and the timers stop with it."""
+        return self._state.clock.display_on
+
+    @property
+    def latched_key(self) -> int:
+        """The key that the keypad is being asked about. In FX0A's hold, it is the one found."""
+        return self._state.latch
 
     def display(self) -> bytes:
         """The pixels on show: 8 bytes a row, with bit 7 leftmost."""
@@ -263,6 +281,7 @@ class Vip:
         restore_state(self._state, snapshot)
         if snapshot.rom is not self.rom or snapshot.model is not model:
             self.rom, self._v = Rom(snapshot.rom, snapshot.model), self._view_registers()
+            self._tracer = None
 
     @classmethod
     def from_snapshot(cls, snapshot: Snapshot) -> "Vip":

@@ -2,12 +2,16 @@
 
 from collections.abc import Callable
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 from vipmaster.vip.cdp1802 import Cdp1802
 from vipmaster.vip.clock import Clock
 from vipmaster.vip.faults import Fault
 from vipmaster.vip.memory import Memory
 from vipmaster.vip.model import Model
+
+if TYPE_CHECKING:
+    from vipmaster.vip.tracer import Tracer
 
 
 class Phase(StrEnum):
@@ -51,6 +55,7 @@ class MachineState:
         "random",
         "sp",
         "tested",
+        "tracer",
     )
 
     def __init__(self, ram: bytearray, model: Model, seed: int = 0, dealt: bytes = b"") -> None:
@@ -76,6 +81,8 @@ class MachineState:
         self.last_opcode = 0
         # A frame has started that the VIP's interrupt routine could not serve.
         self.derailed = False
+        # Set during a run with watchpoints. No instruction that it reports on may be skipped.
+        self.tracer: Tracer | None = None
 
     def change_model(self, model: Model) -> None:
         self.model = model

@@ -1,4 +1,4 @@
-"""Running backwards. A replayer replays history a stretch at a time, the latest first."""
+"""Runs backwards. A second machine replays history one span at a time, the latest first."""
 
 from collections.abc import Generator, Iterator
 from contextlib import suppress
@@ -12,11 +12,11 @@ from vipmaster.debugger.symbols import Symbols
 from vipmaster.vip import Fault, Phase, Snapshot, Vip
 from vipmaster.vip.clock import FRAME
 
-# Where every instruction has to be looked at, a stretch is this many cycles. The first is shorter,
-# since a step back needs no more.
-_FIRST_CLOSE_LOOK, _CLOSE_LOOK = FRAME // 8, 4 * FRAME
-# The work of a slice, of setting out on a stretch, and of a close look, in instructions run.
-_SLICE, _SETTING_OUT, _LOOKING = 10_000, 200, 15
+# A span reaches back to a checkpoint, or this many cycles if every instruction has to be checked.
+# The first is shorter, since a step back needs no more.
+_FIRST_SPAN, _SLOW_SPAN = FRAME // 8, 4 * FRAME
+# Work is counted in instructions run at full speed.
+_WORK_A_SLICE, _WORK_A_SPAN, _WORK_A_CHECK = 10_000, 200, 15
 _AT_START = Stop(Reason.START, "This is the start of history.")
 
 
@@ -31,10 +31,12 @@ class Backwards:
         self._arrivals_left = goal.times
 
     def motion(self) -> Motion:
-        history, replayer = self._history, self._replayer
-        is_slow = StopDetector.is_slow(self._points, self._goal)
+        history, replayer, points = self._history, self._replayer, self._points
+        is_slow = StopDetector.is_slow(points, self._goal)
         start, work = self._timeline.machine.snapshot(), 0
-        while start.cycles > history.first and (is_slow or self._points.breakpoints):
+        while start.cycles > history.first and (
+            is_slow or points.breakpoints or points.watchpoints
+        ):
             end = start
             while history.fill_before(end.cycles):
                 yield
@@ -44,7 +46,7 @@ class Backwards:
                 if stop := (yield from self._consider(hit)):
                     return stop
             work += _work(start, end, is_slow)
-            if work >= _SLICE:
+            if work >= _WORK_A_SLICE:
                 self._timeline.seek(start.cycles)
                 work = 0
                 yield
@@ -52,13 +54,14 @@ class Backwards:
         return _AT_START
 
     def _place_replayer(self, end: Snapshot, is_slow: bool) -> None:
-        """Put the replayer at the start of a stretch that leads to `end`."""
+        """Put the replayer at the start of a span that leads to `end`."""
         history = self._history
         earliest = start = history.checkpoint_before(end.cycles)
-        if is_slow:
-            span = _FIRST_CLOSE_LOOK if end.cycles == self._departure else _CLOSE_LOOK
-            start = max(start, end.cycles - span)
-        if end.phase not in (Phase.CHIP8, Phase.ROUTINE):  # However long, a wait is one stretch.
+        if end.cycles == self._departure and (is_slow or self._points.watchpoints):
+            start = max(start, end.cycles - _FIRST_SPAN)
+        elif is_slow:
+            start = max(start, end.cycles - _SLOW_SPAN)
+        if end.phase not in (Phase.CHIP8, Phase.ROUTINE):  # However long, a wait is one span.
             start = min(start, history.first_checkpoint_with(end.instructions))
         history.restore(self._replayer, start)
         while self._replayer.cycles >= end.cycles:  # One long instruction covers all of it.
@@ -66,22 +69,25 @@ class Backwards:
             history.restore(self._replayer, start)
 
     def _hits_before(self, end: int) -> Iterator[Hit]:
-        """In order. Of the moment at `end`, only the changes that led there belong here."""
+        """The hits of a span, in order. At `end` itself, only the changes that led there count."""
         detector = StopDetector(self._replayer, self._history, self._points, self._goal)
         if hit := detector.look():
-            yield hit._replace(changes=[])
+            yield hit
         with suppress(Fault):
             while self._replayer.cycles < end:
                 hit = detector.run(end)
                 if hit and hit.cycle < end:
                     yield hit
                 elif hit:
-                    is_news = end < self._departure
-                    changes = [c for c in hit.changes if is_news or c.address is not None]
+                    is_earlier = end < self._departure
+                    changes = [c for c in hit.changes if is_earlier or c.address is not None]
                     yield Hit(end, changes, [], False)
 
     def _consider(self, hit: Hit) -> Generator[None, None, Stop | None]:
-        """Stop for the latest thing in a hit: the moment, then an edit, then the way there."""
+        """The stop for a hit, if it makes one.
+
+        A watchpoint stops before the instruction that triggered it, so it comes last.
+        """
         timeline = self._timeline
         edits = [change for change in hit.changes if change.address is None]
         self._arrivals_left -= hit.is_goal
@@ -102,9 +108,9 @@ class Backwards:
 
 
 def _work(start: Snapshot, end: Snapshot, is_slow: bool) -> int:
-    """Nothing counts the 1802's instructions, but most take two cycles of the half that it gets."""
+    """An estimate. The 1802 gets half of the cycles, and most of its instructions take two."""
     in_routine = Phase.ROUTINE in (start.phase, end.phase)
     count = (
         (end.cycles - start.cycles) // 4 if in_routine else end.instructions - start.instructions
     )
-    return _SETTING_OUT + count * (_LOOKING if is_slow else 1)
+    return _WORK_A_SPAN + count * (_WORK_A_CHECK if is_slow else 1)

@@ -1,4 +1,4 @@
-"""Running forwards: through the recorded future if there is one, and then on into a new one."""
+"""Runs forwards: it replays history as far as the present, and then records more."""
 
 from functools import lru_cache
 
@@ -12,19 +12,40 @@ from vipmaster.debugger.stops import Goal, Motion, Reason, Stop, depth
 from vipmaster.debugger.symbols import Symbols
 from vipmaster.debugger.variables import here
 from vipmaster.support.text import explain
-from vipmaster.vip import Fault, Phase, Vip
+from vipmaster.vip import FRAME_RATE, Fault, Phase, Vip
 
 # A program answers a key, or ends, within this many frames if it is going to. Until then it is
 # run a frame at a time, so that the stop comes as soon as it could.
 _REACTION_FRAMES = 120
 _JUMP, _BR = 0x1000, 0x3000  # in CHIP-8, and on the 1802
 
+# A run that nobody can interrupt gives up after an hour of the VIP's time. So that this takes
+# seconds, a frame that is slow to emulate counts as several.
+MOST_UNATTENDED_FRAMES = 60 * 60 * FRAME_RATE
+_MACHINE_CODE_WEIGHT, _CHECKED_WEIGHT, _INSTRUCTIONS_A_FRAME = 30, 6, 25
+
+_NEEDS_A_KEY = Stop(Reason.WAITING, "The program is waiting for a key; 'keys' queues some.")
+_NEEDS_A_RELEASE = Stop(Reason.WAITING, "The program is waiting for the key to come up.")
+_TONE_NEVER_ENDS = Stop(
+    Reason.FINISHED,
+    "The program is stuck in the key wait: its tone cannot end while the display is off.",
+)
+
 
 class Forwards:
-    """One motion. In `real_time` it takes a frame a slice, and someone may yet press a key."""
+    """One motion. In `real_time` a slice is one frame, and a person may press a key at any time.
+
+    An `unattended` motion cannot be interrupted, so it ends by itself if nothing else stops it.
+    """
 
     def __init__(
-        self, timeline: Timeline, points: Points, symbols: Symbols, goal: Goal, real_time: bool
+        self,
+        timeline: Timeline,
+        points: Points,
+        symbols: Symbols,
+        goal: Goal,
+        real_time: bool,
+        unattended: bool = False,
     ) -> None:
         self._timeline, self._points, self._symbols = timeline, points, symbols
         self._machine, self._history = timeline.machine, timeline.history
@@ -35,6 +56,8 @@ class Forwards:
         self._arrivals_left = goal.times
         self._first_frame = self._machine.frame
         self._had_ended = bool(self._input.ending)
+        self._is_limited = unattended and goal.cycle is None
+        self._weighted_frames = 0  # Run in the present, since the goal was last met.
 
     def motion(self, may_stay: bool) -> Motion:
         machine, points = self._machine, self._points
@@ -42,13 +65,34 @@ class Forwards:
             return stop_for(hit, machine, points, self._symbols)
         try:
             stop = self._waiting()
-            while not (stop := stop or self._slice()):
+            while not (stop := stop or self._limited_slice()):
                 yield
         except Fault as fault:
             self._timeline.after_running()
             text = explain(fault)
             return Stop(Reason.FAULT, text[0].upper() + text[1:]).caused_by(fault=fault)
         return stop
+
+    def _limited_slice(self) -> Stop | None:
+        machine = self._machine
+        if not self._is_limited or self._history.in_past:
+            return self._slice()
+        frame, instructions = machine.frame, machine.instructions
+        if stop := self._slice():
+            return stop
+        frames = machine.frame - frame
+        frames = max(frames, (machine.instructions - instructions) // _INSTRUCTIONS_A_FRAME)
+        frames *= _MACHINE_CODE_WEIGHT if machine.phase is Phase.ROUTINE else 1
+        frames *= _CHECKED_WEIGHT if StopDetector.is_slow(self._points, self._goal) else 1
+        self._weighted_frames += frames
+        if self._weighted_frames <= MOST_UNATTENDED_FRAMES:
+            return None
+        seconds = self._frames_run // FRAME_RATE
+        return Stop(
+            Reason.INTERRUPTED,
+            f"Gave up after {seconds} seconds of the VIP's time, in which nothing stopped the "
+            "program; 'continue' runs it further.",
+        )
 
     def _slice(self) -> Stop | None:
         machine, history, goal = self._machine, self._history, self._goal
@@ -61,7 +105,7 @@ class Forwards:
             end = min(end, history.last)
         pauses = self._timeline.keypad.key_tests()
         if self._may_finish:  # To stop on arriving, so that a step back shows what led there.
-            pauses |= _dead_ends(machine.rom, machine.rom.origin) - {here(machine)}
+            pauses |= _self_jumps(machine.rom, machine.rom.origin) - {here(machine)}
         detector = StopDetector(machine, history, self._points, goal, pauses)
         goes_by_frames = False
         while machine.cycles < end:
@@ -83,6 +127,7 @@ class Forwards:
         if hit.changes or hit.breakpoints:
             return stop_for(hit, self._machine, self._points, self._symbols)
         self._arrivals_left -= 1
+        self._weighted_frames = 0
         return None if self._arrivals_left else Stop(Reason.DONE)
 
     def _goes_by_frames(self) -> bool:
@@ -98,7 +143,7 @@ class Forwards:
 
     @property
     def _is_stepping(self) -> bool:
-        """Whether the motion counts the instructions here, and is not just passing through."""
+        """Whether the next instruction is a step of the motion, and not inside a call."""
         goal = self._goal
         return goal.depth is not None and not goal.addresses and depth(self._machine) <= goal.depth
 
@@ -107,21 +152,26 @@ class Forwards:
         return self._waiting() if self._machine.next_address is None else self._finished()
 
     def _waiting(self) -> Stop | None:
-        machine = self._machine
-        if self._input.busy or self._history.in_past:
+        """A stop, if the machine is in a key wait that will not end by itself."""
+        machine, keypad = self._machine, self._timeline.keypad
+        if self._history.in_past or self._goal.cycle is not None:
             return None
-        if self._goal.cycle is not None or (self._real_time and not self._is_stepping):
+        if self._real_time and not self._is_stepping:
             return None
         if machine.waiting_for_key:
-            return Stop(Reason.WAITING, "The program is waiting for a key; 'keys' queues some.")
-        if machine.phase is Phase.HOLD and machine.keys_down:
-            return Stop(Reason.WAITING, "The program is waiting for the key to come up.")
+            return None if self._input.busy else _NEEDS_A_KEY
+        if _tone_never_ends(machine):
+            return _TONE_NEVER_ENDS
+        if machine.phase is Phase.HOLD and machine.latched_key in machine.keys_down:
+            # Queued keys are no help while an earlier one is held down, as by `press`.
+            may_come_up = keypad.frames_left or keypad.quiet_frames < _REACTION_FRAMES
+            return None if self._input.busy and may_come_up else _NEEDS_A_RELEASE
         return None
 
     def _finished(self) -> Stop | None:
         if not self._may_finish or self._is_stepping:
             return None
-        # What blinks after the end gets time to go round, as it may hold a breakpoint.
+        # A loop that runs after the game is over gets some time, as it may hold a breakpoint.
         ending = self._input.ending
         if ending and (not self._had_ended or self._frames_run >= _REACTION_FRAMES):
             return Stop(Reason.FINISHED, f"{ending.capitalize()}.")
@@ -130,23 +180,29 @@ class Forwards:
         return None
 
     def _time_matters(self) -> bool:
-        """Whether anything could yet come of staying at this instruction."""
+        """Whether a condition or a watchpoint could still be triggered by time alone."""
         machine, points = self._machine, self._points
         expressions = [point.condition for point in points.breakpoints.get(here(machine), ())]
         expressions += [watchpoint.expression for watchpoint in points.watchpoints]
-        is_timing = machine.delay > 0 or machine.sound > 0
+        is_timing = machine.display_on and (machine.delay > 0 or machine.sound > 0)
         may_change = any(each and (is_timing or each.reads_clock) for each in expressions)
         return may_change or self._history.in_past
 
 
 @lru_cache(maxsize=1)
-def _dead_ends(rom: bytes, origin: int) -> frozenset[int]:
+def _self_jumps(rom: bytes, origin: int) -> frozenset[int]:
     """Where the ROM has what looks like a CHIP-8 jump to itself."""
     return frozenset(
         address
         for offset, address in enumerate(range(origin, origin + len(rom)))
         if rom.startswith((_JUMP | address).to_bytes(2), offset)
     )
+
+
+def _tone_never_ends(machine: Vip) -> bool:
+    """FX0A waits for its tone to end, and only the display's interrupt counts that down."""
+    is_sounding = {Phase.BEEP: machine.sound, Phase.HOLD: machine.buzzing}.get(machine.phase)
+    return bool(is_sounding) and not machine.display_on
 
 
 def _jumps_to_itself(machine: Vip) -> bool:

@@ -1,4 +1,4 @@
-"""Every moment a machine has been through, kept as checkpoints and the keys between them.
+"""Records a machine's run, as checkpoints and the key events between them.
 
 The machine is deterministic, so a moment is reached by restoring the checkpoint before it and
 running on with the same keys. A moment is named by its cycle. It includes an edit made there,
@@ -20,7 +20,7 @@ STRIDE = 20  # Frames between checkpoints: an hour fits in MOST_CHECKPOINTS, at 
 MOST_CHECKPOINTS = 12_000
 _SPACING = STRIDE * FRAME
 _FILLED_AT_ONCE = 16
-_APPROACH = 2 * FRAME
+_NEARBY = 2 * FRAME
 _cycle_of = attrgetter("cycle")
 
 
@@ -35,13 +35,13 @@ class History:
 
     def __init__(self, machine: Vip, origin: Snapshot | None = None) -> None:
         self._machine = machine
-        self._edge: Checkpoint | None = None  # The latest moment, while the machine is elsewhere.
-        self._edge_log: list[KeyEvent] = []
-        self._approach: Checkpoint | None = None
+        self._present: Checkpoint | None = None  # Kept while the machine is in the past.
+        self._present_log: list[KeyEvent] = []
+        self._nearby: Checkpoint | None = None  # From just before the moment last restored.
         self._edits: dict[int, Checkpoint] = {}
-        self._rests: set[int] = set()
-        self._marks: list[int] = []  # The cycles of the edits and the rests, in order.
-        self._gaps: list[int] = []  # The ends of stretches that were run with nobody recording.
+        self._steps_in_waits: set[int] = set()
+        self._marks: list[int] = []  # The cycles of the edits and of those steps, in order.
+        self._gaps: list[int] = []  # The end of each span that was run without checkpoints.
         if origin is None:
             self._checkpoints = [_checkpoint(machine)]
         else:
@@ -55,32 +55,35 @@ class History:
 
     @property
     def last(self) -> int:
-        return self._edge.cycle if self._edge else self._machine.cycles
+        return self._present.cycle if self._present else self._machine.cycles
 
     @property
     def in_past(self) -> bool:
-        return self._edge is not None
+        return self._present is not None
 
     def keys_after(self, count: int) -> list[KeyEvent]:
         return self._log[count:]
 
-    def is_rest(self, cycle: int) -> bool:
-        """Whether the user stood at this cycle inside FX0A, which makes it a place to step to."""
-        return cycle in self._rests
+    def is_edit(self, cycle: int) -> bool:
+        return cycle in self._edits
+
+    def is_step_in_wait(self, cycle: int) -> bool:
+        """Whether a motion began at this cycle inside FX0A, so that steps stop there too."""
+        return cycle in self._steps_in_waits
 
     def checkpoint_before(self, cycle: int) -> int:
         return self._latest(cycle - 1).cycle
 
     def first_checkpoint_with(self, instructions: int) -> int:
-        """The cycle of the first by which so many CHIP-8 instructions had started, or the last."""
+        """The cycle of the first checkpoint with this count of instructions, or of the last."""
         kept = self._checkpoints
         place = bisect_left(kept, instructions, key=attrgetter("snapshot.instructions"))
         return kept[min(place, len(kept) - 1)].cycle
 
-    # Writing it
+    # Recording
 
     def record(self) -> None:
-        """Take note that the machine has run further than it had ever been."""
+        """Add a checkpoint if one is due. Called when the machine has run in the present."""
         unrecorded = self._machine.cycles - self._checkpoints[-1].cycle
         if unrecorded >= _SPACING:
             self._keep(_checkpoint(self._machine))
@@ -88,21 +91,21 @@ class History:
                 self._gaps.append(self._machine.cycles)
 
     def record_edit(self) -> None:
-        """Take note of a change that no replay would make."""
+        """Record a change that the user has made, which replaying alone would not repeat."""
         checkpoint = self._edits[self._machine.cycles] = _checkpoint(self._machine)
         self._keep(checkpoint)
         self._mark(checkpoint.cycle)
 
-    def record_rest(self) -> None:
-        self._rests.add(self._machine.cycles)
+    def record_step_in_wait(self) -> None:
+        self._steps_in_waits.add(self._machine.cycles)
         self._mark(self._machine.cycles)
 
     def forget_after(self, cycle: int) -> None:
-        """Make the machine's moment the latest. It has been on its own since `cycle`."""
-        self._edge, self._edge_log, self._approach = None, [], None
+        """Drop all that was recorded after `cycle`, and make the machine's state the present."""
+        self._present, self._present_log, self._nearby = None, [], None
         del self._checkpoints[bisect_right(self._checkpoints, cycle, key=_cycle_of) :]
         while self._marks and self._marks[-1] > cycle:
-            self._rests.discard(self._marks[-1])
+            self._steps_in_waits.discard(self._marks[-1])
             self._edits.pop(self._marks.pop(), None)
         self._gaps = list(dict.fromkeys(min(end, cycle) for end in self._gaps))
 
@@ -143,7 +146,7 @@ class History:
         replayer, last = Vip(self._machine.rom), cycle - _SPACING
         self._load(replayer, start)
         for _ in range(_FILLED_AT_ONCE):
-            if replayer.waiting_for_key:  # Which takes no time, however long it is.
+            if replayer.waiting_for_key:  # A wait of any length is replayed at once.
                 self.play(replayer, last)
             else:
                 self._replay(replayer, min(replayer.cycles + _SPACING, last))
@@ -153,31 +156,32 @@ class History:
         return start.cycle < replayer.cycles < cycle
 
     def fill_a_gap(self) -> None:
-        """Do a little towards making what was never recorded quick to reach."""
+        """Add a few checkpoints to a span that has none, so that it is quick to reach."""
         if self._gaps and not self.fill_before(self._gaps[-1]):
             self._gaps.pop()
 
-    # Reading it. `machine` is the one whose history this is, or a replayer that searches it.
+    # Replaying. `machine` is the one whose history this is, or a replayer that searches it.
 
     def seek(self, cycle: int) -> None:
         """Put the machine at the first pause point from `cycle` on."""
         if cycle < self.last:
-            if self._edge is None:
-                self._edge, self._edge_log = _checkpoint(self._machine), list(self._machine.key_log)
+            if self._present is None:
+                self._present = _checkpoint(self._machine)
+                self._present_log = list(self._machine.key_log)
             self.restore(self._machine, cycle)
-        if self._edge and max(cycle, self._machine.cycles) >= self._edge.cycle:
-            self._load(self._machine, self._edge)
-            self._edge, self._edge_log = None, []
+        if self._present and max(cycle, self._machine.cycles) >= self._present.cycle:
+            self._load(self._machine, self._present)
+            self._present, self._present_log = None, []
 
     def restore(self, machine: Vip, cycle: int) -> None:
-        """Whoever asks for a moment will most likely ask next for one close by: keep a way in."""
-        start, approach = self._latest(cycle), cycle - _APPROACH
-        if self._approach and start.cycle < self._approach.cycle <= cycle:
-            start = self._approach
+        """Put `machine` at `cycle`. A checkpoint is kept just before it, for the next step back."""
+        start, nearby = self._latest(cycle), cycle - _NEARBY
+        if self._nearby and start.cycle < self._nearby.cycle <= cycle:
+            start = self._nearby
         self._load(machine, start)
-        if start.cycle < approach - _APPROACH:
-            self._replay(machine, approach)
-            self._approach = _checkpoint(machine)
+        if start.cycle < nearby - _NEARBY:
+            self._replay(machine, nearby)
+            self._nearby = _checkpoint(machine)
         self._replay(machine, cycle)
 
     def play(
@@ -187,20 +191,19 @@ class History:
         stops: Collection[int] = (),
         observer: Observer | None = None,
     ) -> int | None:
-        """As `run_to_cycle`, but not past the next key, edit or rest."""
+        """As `run_to_cycle`, but not past the next key event, edit or step in a wait."""
         if self._marks and self._marks[-1] > machine.cycles:
             until = min(until, self._marks[bisect_right(self._marks, machine.cycles)])
         return replay(machine, self._log, until, stops, observer)
 
-    def redo_edit(self, machine: Vip) -> bool:
+    def redo_edit(self, machine: Vip) -> None:
         """Make the edit that was made at this moment, if there was one."""
         if edit := self._edits.get(machine.cycles):
             self._load(machine, edit)
-        return edit is not None
 
     @property
     def _log(self) -> list[KeyEvent]:
-        return self._edge_log if self._edge else self._machine.key_log
+        return self._present_log if self._present else self._machine.key_log
 
     def _latest(self, cycle: int) -> Checkpoint:
         """The last checkpoint at or before `cycle`, or else the first."""

@@ -28,10 +28,10 @@ class InputSource:
         self.keypad.tick()
 
     def after_running(self) -> None:
-        """Called when the machine has run further than it had ever been."""
+        """Called when the machine has run in the present."""
 
     def after_seeking(self) -> None:
-        """Called when the machine is at a moment that it has been at before."""
+        """Called when the machine has been moved to a recorded moment."""
 
     def forget_future(self) -> None:
         """Called when what came after this moment is dropped from history."""

@@ -1,18 +1,16 @@
-"""Watches a machine run, for the moments at which a motion might stop.
+"""Runs a machine through history, and finds the moments at which a motion might stop.
 
-Going forwards wants the first such moment, and going backwards the last, so both use this.
+Running forwards needs the first such moment, and running backwards the last, so both use this.
 """
 
 from collections.abc import Collection
 from typing import NamedTuple
 
-from vipmaster.debugger.breakpoints import Breakpoint, Points, Trigger, Watchpoint
+from vipmaster.debugger.breakpoints import Breakpoint, Points
 from vipmaster.debugger.execution.history import History
+from vipmaster.debugger.execution.watch_checker import WatchChecker
 from vipmaster.debugger.stops import Change, Goal
 from vipmaster.vip import Vip
-from vipmaster.vip.accesses import Accesses
-
-_NO_ACCESSES = Accesses(frozenset(), frozenset())
 
 
 class Hit(NamedTuple):
@@ -25,100 +23,76 @@ class Hit(NamedTuple):
 
 
 class StopDetector:
-    """Without watchpoints or a depth to mind, the machine runs at full speed between addresses.
+    """Runs the machine at full speed unless `is_slow`, when it checks before every instruction.
 
-    A run also ends, with nothing to tell, at the addresses in `also`.
+    A run also ends, with no hit, at the addresses in `also`.
     """
 
     def __init__(
         self, machine: Vip, history: History, points: Points, goal: Goal, also: Collection[int] = ()
     ) -> None:
         self._machine, self._history, self._goal = machine, history, goal
-        self._breakpoints, self._watchpoints = points.breakpoints, points.watchpoints
+        self._breakpoints, self._also = points.breakpoints, also
+        self._watches = WatchChecker(machine, points.watchpoints) if points.watchpoints else None
         self._is_slow = self.is_slow(points, goal)
-        self._also = also
-        self._stops = {*also, *points.breakpoints, *goal.addresses}
-        self._minds_accesses = any(w.trigger is not Trigger.CHANGE for w in self._watchpoints)
-        self._readings = [watchpoint.read(machine) for watchpoint in self._watchpoints]
-        self._accesses = _NO_ACCESSES
+        self._stops = {*also, *points.breakpoints, *(() if self._is_slow else goal.addresses)}
+        self._checked_cycle = machine.cycles
         self._hit: Hit | None = None
-        self._address: int | None = None
-        self._note_departure()
 
     @staticmethod
     def is_slow(points: Points, goal: Goal) -> bool:
-        """Whether every instruction has to be looked at."""
-        return bool(points.watchpoints) or goal.depth is not None
+        """Whether every instruction has to be checked."""
+        return goal.depth is not None or any(w.changes_every_step for w in points.watchpoints)
 
     def run(self, until: int) -> Hit | None:
-        """Run some way towards `until`, and no further than the first thing worth telling."""
-        return self._run_slowly(until) if self._is_slow else self._run_fast(until)
+        """Run some way towards `until`, and no further than the first hit.
 
-    def _run_fast(self, until: int) -> Hit | None:
-        """A breakpoint whose condition is false is passed here, as it may be in a tight loop."""
-        machine, history = self._machine, self._history
+        A breakpoint whose condition is false does not end the run, as it may be in a tight loop.
+        """
+        machine, history, self._hit = self._machine, self._history, None
         while True:
-            address = history.play(machine, until, self._stops)
-            hit = None if address is None else self.look()
-            history.redo_edit(machine)
-            if hit or address is None or address in self._also or machine.cycles >= until:
-                return hit
-
-    def _run_slowly(self, until: int) -> Hit | None:
-        machine, self._hit = self._machine, None
-        self._history.play(machine, until, self._also, self._arrive)
-        self._arrive(machine)
-        if self._history.redo_edit(machine):
-            self._address = None
-            self._accesses = _NO_ACCESSES
-            if changes := self._changes():
-                seen = self._hit or Hit(machine.cycles, [], [], False)
-                self._hit = seen._replace(changes=seen.changes + changes)
-            self._note_departure()
-        return self._hit
+            address = self._play(until)
+            if history.is_edit(machine.cycles):
+                self._redo_edit()
+            elif self._hit is None:
+                self._check(machine)
+            if self._hit or address is None or address in self._also or machine.cycles >= until:
+                return self._hit
 
     def look(self) -> Hit | None:
-        """What there is to tell of this moment."""
-        machine = self._machine
-        address = machine.next_address
-        changes = self._changes() if self._watchpoints else []
+        """The breakpoints and the goal at this moment, whatever changed on the way to it."""
+        return self._hit_with([])
+
+    def _play(self, until: int) -> int | None:
+        machine, history, watches = self._machine, self._history, self._watches
+        if watches is None:
+            return history.play(machine, until, self._stops, self._check if self._is_slow else None)
+        observer = self._check if self._is_slow or watches.follows_a_timer else None
+        end = watches.next_check(until)
+        return watches.run(lambda stops: history.play(machine, end, stops, observer), self._stops)
+
+    def _check(self, machine: Vip) -> bool:
+        """Return whether there is a hit. Each moment is checked only once."""
+        if machine.cycles != self._checked_cycle:
+            self._checked_cycle = machine.cycles
+            self._hit = self._hit_with(self._watches.changes() if self._watches else [])
+        return self._hit is not None
+
+    def _redo_edit(self) -> None:
+        """The edit is a part of its moment, so a breakpoint's condition is tested after it."""
+        machine, watches = self._machine, self._watches
+        changes = watches.changes() if watches else []
+        self._history.redo_edit(machine)
+        changes += watches.changes(by_user=True) if watches else []
+        self._checked_cycle, self._hit = machine.cycles, self._hit_with(changes)
+
+    def _hit_with(self, changes: list[Change]) -> Hit | None:
+        machine, address = self._machine, self._machine.next_address
         breakpoints = []
         if address in self._breakpoints:
             breakpoints = [point for point in self._breakpoints[address] if point.applies(machine)]
-        can_stop = address is not None or self._history.is_rest(machine.cycles)
+        can_stop = address is not None or self._history.is_step_in_wait(machine.cycles)
         is_goal = can_stop and self._goal.is_met(machine)
         if changes or breakpoints or is_goal:
             return Hit(machine.cycles, changes, breakpoints, is_goal)
         return None
-
-    def _arrive(self, machine: Vip) -> bool:
-        if machine.cycles != self._cycle:
-            self._hit = self.look()
-            self._note_departure()
-        return self._hit is not None
-
-    def _note_departure(self) -> None:
-        machine = self._machine
-        address = machine.next_address
-        self._cycle = machine.cycles
-        self._address = machine.pc if address is None else address
-        if self._minds_accesses:
-            self._accesses = _NO_ACCESSES if address is None else machine.next_accesses()
-
-    def _changes(self) -> list[Change]:
-        changes = []
-        for number, watchpoint in enumerate(self._watchpoints):
-            old, new = self._readings[number], watchpoint.read(self._machine)
-            if old != new or self._minds_accesses:
-                self._readings[number] = new
-                if self._is_set_off(watchpoint, old != new) and watchpoint.applies(self._machine):
-                    changes.append(Change(watchpoint, old, new, self._address))
-        return changes
-
-    def _is_set_off(self, watchpoint: Watchpoint, has_changed: bool) -> bool:
-        if watchpoint.trigger is Trigger.CHANGE:
-            return has_changed
-        reads, writes = self._accesses
-        if watchpoint.trigger is Trigger.READ:
-            return not reads.isdisjoint(watchpoint.block)
-        return has_changed or not (reads | writes).isdisjoint(watchpoint.block)

@@ -1,7 +1,7 @@
-"""Keeps the machine, its history and its input source in step.
+"""Keeps the machine, its history and its input source consistent.
 
-In the present the input source presses the keys and history is written. In the past, history
-presses them, until something is done there that it does not hold: then a new future starts.
+In the present, the input source presses the keys and history is recorded. In the past, the recorded
+keys are replayed. An edit or a new key in the past drops the rest of history: a new future starts.
 """
 
 from collections.abc import Iterator
@@ -21,11 +21,11 @@ class Timeline:
         self.history = History(machine, origin)
         self._ticked_frame = -1
         self._pending_in_present: PendingKeys | None = None
-        self._left_as = self._state()
+        self._last_seen = self._state()
 
     def sync(self) -> None:
-        """Take in the keys and the frames that others have given the machine meanwhile."""
-        if self.history.in_past and (self.keypad.busy or self._state() != self._left_as):
+        """Record whatever other code has done to the machine since it was last seen."""
+        if self.history.in_past and (self.keypad.busy or self._state() != self._last_seen):
             self.branch()
         if not self.history.in_past:
             self.history.record()
@@ -38,12 +38,12 @@ class Timeline:
         elif was_past and not self.history.in_past:
             self.keypad.swap_pending(self._pending_in_present)
         self.input.after_seeking()
-        self._left_as = self._state()
+        self._last_seen = self._state()
 
     def branch(self) -> None:
-        """If this is the past, make it the present."""
+        """If the machine is in the past, drop what came after, so that this is the present."""
         if self.history.in_past:
-            cycle, played = self._left_as
+            cycle, played = self._last_seen
             self._take_over_presses(played)
             self.history.forget_after(cycle)
             self.input.forget_future()
@@ -51,7 +51,7 @@ class Timeline:
 
     @contextmanager
     def editing(self) -> Iterator[None]:
-        """Record a change made by hand in the block. One that raises must have changed nothing."""
+        """Record the edit that the block makes. If it raises, it must have changed nothing."""
         self.sync()
         yield
         self.branch()
@@ -73,7 +73,7 @@ class Timeline:
             self.seek(self.history.last)
         else:
             self.input.after_seeking()
-            self._left_as = self._state()
+            self._last_seen = self._state()
 
     def _take_over_presses(self, played: int) -> None:
         """Have the driver release the keys that the old future would have released."""

@@ -16,6 +16,7 @@ PROMPT = "(vip) "
 def run_debugger(debugger: Debugger, keyboard: TextIO, output: TextIO, errors: TextIO) -> None:
     """Carry out each line, until `quit` or the last."""
     is_typed = keyboard.isatty() and output.isatty()
+    debugger.unattended = not is_typed
     print(debugger.describe(Stop(Reason.START)), file=output, flush=True)
     if is_typed:
         lines = _typed_lines(debugger, keyboard, output)
@@ -26,30 +27,19 @@ def run_debugger(debugger: Debugger, keyboard: TextIO, output: TextIO, errors: T
         earlier_stop = debugger.stop
         with _noting_ctrl_c() as ctrl_c:
             try:
-                if answer := _carry_out(debugger, line, ctrl_c):
+                if answer := debugger.complete(debugger.execute(line), ctrl_c.is_set):
                     print(answer, file=output, flush=True)
             except CommandError as error:
                 print(f"error: {error}", file=errors, flush=True)
-        if ctrl_c.is_set() and not is_typed:  # It found no motion to end, so it ends the script.
+        stop = debugger.stop
+        was_interrupted = stop and stop is not earlier_stop and stop.reason is Reason.INTERRUPTED
+        cut_short = ctrl_c.is_set() and not is_typed
+        if cut_short and not was_interrupted:  # It found no motion to end, so it ends the script.
             raise KeyboardInterrupt
         if debugger.has_quit:
             return
-        stop = debugger.stop
-        cut_short = bool(stop and stop is not earlier_stop and stop.reason is Reason.INTERRUPTED)
-    if cut_short and not is_typed:  # With no command to return to, Ctrl-C has ended the script.
+    if cut_short:  # With no command to return to, Ctrl-C has ended the script.
         raise KeyboardInterrupt
-
-
-def _carry_out(debugger: Debugger, line: str, ctrl_c: threading.Event) -> str:
-    answer = debugger.execute(line)
-    while debugger.running:
-        stop = debugger.advance()
-        if stop is None and ctrl_c.is_set():
-            ctrl_c.clear()
-            stop = debugger.interrupt()
-        if stop:
-            answer = debugger.describe(stop)
-    return answer
 
 
 @contextmanager

@@ -48,7 +48,8 @@ def _prepare(state: MachineState) -> Prepared:
     if not PROGRAM_START <= pc < RAM_SIZE - 1:
         raise state.fault("the program counter is outside 0200-0FFE, where programs live")
     opcode = ram[pc] << 8 | ram[pc + 1]
-    effect, first, second, cycles = decode(opcode, state.model)
+    decoder = state.tracer.decode if state.tracer else decode
+    effect, first, second, cycles = decoder(opcode, state.model)
     return effect, first, second, cycles, pc + 2, opcode if opcode > 0xFFF else 0
 
 

@@ -97,7 +97,7 @@ def _register_page(state: MachineState) -> int:
 def run(state: MachineState, until: int, stops: Collection[int] = ()) -> None:
     """Run 1802 instructions, at least one, up to `until`, one of `stops`, or the return."""
     clock, cpu, r, ram = state.clock, state.cpu, state.cpu.r, state.memory.ram
-    bus = _Wiring(state)
+    bus, tracer, address = _Wiring(state), state.tracer, r[cpu.p]
     while cpu.p != INTERPRETER:
         address = r[cpu.p]
         if not PROGRAM_START <= address < RAM_SIZE:
@@ -113,9 +113,15 @@ def run(state: MachineState, until: int, stops: Collection[int] = ()) -> None:
         elif r[cpu.p] == address and opcode in _STEADY_BRANCHES and address not in stops:
             cycles *= _turns_in_place(state, cycles, until)
         _spend(state, cycles)
-        if cpu.p != INTERPRETER and (clock.cycles >= until or r[cpu.p] in stops):
+        if cpu.p == INTERPRETER:
+            break
+        if tracer:
+            tracer.after_1802_instruction(address)
+        if clock.cycles >= until or r[cpu.p] in stops:
             return
     _return(state)
+    if tracer:
+        tracer.after_1802_instruction(address)
 
 
 def _turns_in_place(state: MachineState, cycles: int, until: int) -> int:

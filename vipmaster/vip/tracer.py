@@ -1,0 +1,199 @@
+"""Reports the instructions that touch chosen bytes or registers, and leaves the rest at full speed.
+
+A CHIP-8 opcode is sorted once, as it is decoded. If its footprint cannot reach what is traced, it
+keeps its own effect. If that depends on I, SP or the display page, they are checked first.
+The 1802 reaches memory only through `peek` and `poke`, so it is traced there.
+"""
+
+from collections.abc import Callable, Collection
+from functools import cache
+from typing import NamedTuple
+
+from vipmaster.vip.accesses import NO_ACCESSES, Accesses, Reach, footprint_of, recording
+from vipmaster.vip.chip8.engine import next_address
+from vipmaster.vip.chip8.instructions import decode
+from vipmaster.vip.memory import MONITOR_START, PAGE_SIZE, RAM_SIZE, Memory
+from vipmaster.vip.model import Model
+from vipmaster.vip.state import Effect, MachineState, Phase, Prepared
+
+_ROUTINE = Phase.ROUTINE
+
+Listener = Callable[[int, Accesses], bool]
+"""Called after an instruction, with its address and accesses. True stops the run there.
+
+RAM and the registers are up to date by then, but the clock, the timers and the counts may not be.
+"""
+
+
+class Traced(NamedTuple):
+    """What to report on. An instruction that only comes close may be reported too."""
+
+    written: frozenset[int]  # Addresses whose writes matter.
+    accessed: frozenset[int]  # Addresses whose reads matter too. Only these are sure to be listed.
+    registers: frozenset[str]  # Any of i, sp, delay and sound, or any register of the 1802.
+
+
+class Tracer:
+    """Traces one machine, in the runs that are made through `run`."""
+
+    def __init__(self, state: MachineState, traced: Traced) -> None:
+        self.traced = traced
+        self.decode = cache(self._decode)
+        self._state = state
+        self._memory = _TracedMemory(state, traced)
+        self._listener: Listener = lambda *_: False
+        self._stops: set[int] = set()
+        self._key_wait: int | None = None  # The address of the FX0A that this run has been in.
+
+    def run(
+        self,
+        run_to: Callable[[Collection[int]], int | None],
+        stops: Collection[int],
+        listener: Listener,
+    ) -> int | None:
+        """Call `run_to`, which runs the machine as far as any of the addresses that it is given."""
+        state, untraced = self._state, self._state.memory
+        self._listener, self._stops = listener, set(stops)
+        state.tracer, state.memory = self, self._memory
+        self._memory.take_accesses()
+        self._key_wait = None
+        if next_address(state) is None:
+            self._begin_key_wait(state.pc)
+        try:
+            address = run_to(self._stops)
+        finally:
+            state.tracer, state.memory = None, untraced
+        if self._key_wait is not None and next_address(state) is not None:
+            register = state.model.v0 + (state.last_opcode >> 8 & 0xF)
+            listener(self._key_wait, Accesses(frozenset(), frozenset([register])))
+        return address
+
+    def after_1802_instruction(self, address: int) -> None:
+        if self._memory.is_touched or self.traced.registers:
+            self._report(address, self._memory.take_accesses())
+            self._memory.take_accesses()  # The listener's own reads are not the program's.
+
+    def _begin_key_wait(self, address: int) -> None:
+        """FX0A writes its register only as it ends, so the run stops there to report it."""
+        self._key_wait = address
+        self._stop_at(address + 2)
+
+    def _report(self, address: int, accesses: Accesses) -> None:
+        if self._listener(address, accesses):
+            following = next_address(self._state)
+            assert following is not None, "FX0A is reported only when it has ended"
+            self._stop_at(following)
+
+    def _stop_at(self, address: int) -> None:
+        self._stops.add(address)
+        if address < RAM_SIZE:  # The engine looks for a stop only where nothing is decoded.
+            self._memory.decoded[address] = None
+
+    def _decode(self, opcode: int, model: Model) -> tuple[Effect, int, int, int]:
+        """As `instructions.decode`, but with an effect that reports when it has to."""
+        plain, first, second, cycles = decode(opcode, model)
+        footprint, traced = footprint_of(opcode, model), self.traced
+        reporting, listing = self._reporting(plain), self._reporting_accesses(plain)
+        if footprint.next_phase is Phase.SCAN:
+            effect = self._waiting(plain)
+        elif footprint.registers & traced.registers or footprint.next_phase is Phase.ROUTINE:
+            effect = reporting if traced.registers else plain
+        else:
+            effect = _if_in_reach(footprint.writes, traced.written, model, reporting, plain)
+        effect = _if_in_reach(footprint.accesses, traced.accessed, model, listing, effect)
+        return effect, first, second, cycles
+
+    def _reporting(self, effect: Effect) -> Effect:
+        def run(state: MachineState, ram: bytearray, first: int, second: int) -> int | None:
+            address = state.pc - 2
+            extra = effect(state, ram, first, second)
+            self._report(address, NO_ACCESSES)
+            return extra
+
+        return run
+
+    def _reporting_accesses(self, effect: Effect) -> Effect:
+        def run(state: MachineState, ram: bytearray, first: int, second: int) -> int | None:
+            address = state.pc - 2
+            with recording(state) as recorder:
+                extra = effect(state, state.memory.ram, first, second)
+            self._report(address, recorder.accesses())
+            return extra
+
+        return run
+
+    def _waiting(self, effect: Effect) -> Effect:
+        def run(state: MachineState, ram: bytearray, first: int, second: int) -> int | None:
+            self._begin_key_wait(state.pc - 2)
+            return effect(state, ram, first, second)
+
+        return run
+
+
+def _if_in_reach(
+    reach: Reach, addresses: frozenset[int], model: Model, then: Effect, otherwise: Effect
+) -> Effect:
+    """An effect that runs `then` if the instruction can touch one of the addresses."""
+    if not reach.fixed.isdisjoint(addresses):
+        return then
+    at_i = {(address - offset) % RAM_SIZE for offset in reach.from_i for address in addresses}
+    at_sp = {(address - offset) % RAM_SIZE for offset in reach.from_sp for address in addresses}
+    pages = RAM_SIZE // PAGE_SIZE
+    offsets = range(model.display_bytes // PAGE_SIZE) if reach.display else ()
+    at_page = {((address >> 8) - offset) % pages for offset in offsets for address in addresses}
+
+    def by_sp(state: MachineState, ram: bytearray, first: int, second: int) -> int | None:
+        return (then if state.sp % RAM_SIZE in at_sp else otherwise)(state, ram, first, second)
+
+    def by_i_or_page(state: MachineState, ram: bytearray, first: int, second: int) -> int | None:
+        is_in_reach = state.i % RAM_SIZE in at_i or state.page % pages in at_page
+        return (then if is_in_reach else otherwise)(state, ram, first, second)
+
+    return by_sp if at_sp else by_i_or_page if at_i or at_page else otherwise
+
+
+class _TracedMemory(Memory[Prepared]):
+    """The same RAM, with decoded instructions of its own. It notes what the 1802 touches."""
+
+    def __init__(self, state: MachineState, traced: Traced) -> None:
+        super().__init__(state.memory.ram, state.memory.code_end)
+        self._state = state
+        self._read, self._written = _with_mirrors(traced.accessed), traced.written | traced.accessed
+        self._reads: list[int] = []
+        self._writes: list[int] = []
+        self.is_touched = False
+
+    def take_accesses(self) -> Accesses:
+        """The traced bytes that have been touched since this was last called."""
+        if not self.is_touched:
+            return NO_ACCESSES
+        accesses = Accesses(frozenset(self._reads), frozenset(self._writes))
+        self._reads, self._writes, self.is_touched = [], [], False
+        return accesses
+
+    def peek(self, address: int) -> int:
+        if address in self._read:
+            self._note(self._reads, address)
+        return Memory.peek(self, address)
+
+    def poke(self, address: int, byte: int) -> None:
+        if address % RAM_SIZE in self._written and address < MONITOR_START:
+            self._note(self._writes, address)
+        Memory.poke(self, address, byte)
+
+    def write(self, address: int, data: bytes | bytearray) -> None:
+        if self._state.phase is _ROUTINE:  # An interrupt saves registers on the routine's stack.
+            for offset, byte in enumerate(data):
+                self.poke(address + offset & 0xFFFF, byte)
+        else:
+            Memory.write(self, address, data)
+
+    def _note(self, addresses: list[int], address: int) -> None:
+        if self._state.phase is _ROUTINE:
+            addresses.append(address % RAM_SIZE)
+            self.is_touched = True
+
+
+def _with_mirrors(addresses: frozenset[int]) -> frozenset[int]:
+    starts = range(0, MONITOR_START, RAM_SIZE)
+    return frozenset(start + address for start in starts for address in addresses)

@@ -45,6 +45,7 @@ class Session:
         self.skin, self.layout = SkinChoice(self.context), LayoutChoice(self.context)
         self.strategy = strategy or settings.strategy  # For the next solo game.
         self.debugger_open = False
+        self.has_editor = False  # Whether an editor is debugging, and so shows the stops.
         self.closed = False
         self.writer = writer
         self._kept = KeptGames(writer, self.context) if writer else None
@@ -184,7 +185,7 @@ class Session:
         self._show(live)
         is_same = before.program.cartridge is live.program.cartridge
         earlier = before.debug_driver if is_same else None
-        if not live.debug_driver and (earlier or self.debugger_open):
+        if not live.debug_driver and (earlier or self.debugger_open or self.has_editor):
             live.start_debugging(earlier)
 
     def _show(self, live: LiveProgram) -> None:
@@ -225,7 +226,7 @@ class Session:
     def _open_or_close_debugger(self, driver: DebugDriver) -> None:
         """Open it at a stop. Close it on `quit`, or when it hides pegs that are needed."""
         needs_pegs = self.mastermind and self.mastermind.needs_pegs
-        self.debugger_open |= driver.take_new_stop()
+        self.debugger_open |= driver.take_new_stop() and not self.has_editor
         if self.debugger_open and (driver.debugger.has_quit or needs_pegs):
             driver.debugger.has_quit = False
             self.toggle_debugger()

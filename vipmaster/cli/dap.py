@@ -4,11 +4,12 @@ import argparse
 import os
 import re
 import sys
+from collections.abc import Callable
 from typing import Annotated, BinaryIO, NoReturn
 
 import msgspec
 
-from vipmaster.cli import debug
+from vipmaster.cli import debug, launch
 from vipmaster.cli.options import playable_from
 from vipmaster.ui.dap.connection import Connection, Json
 from vipmaster.ui.dap.debuggee import Debuggee, Headless
@@ -24,7 +25,7 @@ class _Configuration(msgspec.Struct):
     program: str | int | Annotated[list[str], msgspec.Meta(min_length=1)] | None = None
     defines: dict[str, int | float | str] = {}
     cwd: str = ""
-    window: bool | None = None
+    window: bool = True
 
 
 class _Parser(argparse.ArgumentParser):
@@ -37,7 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    serve(Connection(*_take_standard_streams()), launch)
+    serve(Connection(*_take_standard_streams()), prepare)
     return 0
 
 
@@ -50,11 +51,19 @@ def _take_standard_streams() -> tuple[BinaryIO, BinaryIO]:
     return streams
 
 
-def launch(entries: Json) -> Debuggee:
+def prepare(entries: Json) -> Callable[[], Debuggee]:
     configuration = msgspec.convert(entries, _Configuration)
     if configuration.cwd:
         os.chdir(native_path(configuration.cwd))
-    return Headless(playable_from(_arguments(configuration, entries)))
+    args = _arguments(configuration, entries)
+    args.terminal |= not configuration.window
+    place = launch.choose_place(args, sys.stdout, terminal=False)
+    playable = playable_from(args)
+    if place != "window":
+        return lambda: Headless(playable)
+    from vipmaster.ui.dap.windowed import Windowed
+
+    return lambda: Windowed(launch.session_for(args, playable, live=True))
 
 
 def _arguments(configuration: _Configuration, entries: Json) -> argparse.Namespace:

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 import pytest
 
 from tests.ui.dap.editor import PROGRAM, Editor
-from vipmaster.cli.dap import launch
+from vipmaster.cli.dap import prepare
 from vipmaster.ui.dap.connection import Connection
 from vipmaster.ui.dap.server import serve
 
@@ -28,7 +28,7 @@ def editor():
             stack.enter_context(end.makefile(mode + "b")) for end in (ours, theirs) for mode in "wr"
         ]
         connection = Connection(ends[3], ends[2])
-        server = threading.Thread(target=serve, args=(connection, launch), daemon=True)
+        server = threading.Thread(target=serve, args=(connection, prepare), daemon=True)
         server.start()
         yield Editor(*ends[:2])
         ours.shutdown(socket.SHUT_WR)

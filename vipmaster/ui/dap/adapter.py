@@ -61,8 +61,7 @@ class Adapter:
         self.send("output", {"category": category, "output": f"{text}\n", **place})
 
     def take(self, debuggee: Debuggee) -> None:
-        """Take charge of a program that has just been launched, in place of any other."""
-        self.close()
+        """Take charge of a program that has just been launched."""
         self.debuggee = debuggee
         self._load_sources()
         self.breakpoints.set_all(debuggee.debugger)

@@ -27,8 +27,11 @@ class Debuggee(Protocol):
     def close(self) -> None: ...
 
 
-Launcher = Callable[[Json], Debuggee]
-"""Starts what a launch configuration describes, or raises ValueError or OSError."""
+Launcher = Callable[[Json], Callable[[], Debuggee]]
+"""Reads the program of a launch configuration, and returns the function that starts it.
+
+Between the two, an earlier program can be closed, now that the new one is known to be sound.
+"""
 
 
 class Headless:

@@ -7,7 +7,7 @@ from vipmaster.debugger import CommandError, views
 from vipmaster.debugger.core import Core
 from vipmaster.debugger.errors import unknown
 from vipmaster.debugger.stop_messages import number_text
-from vipmaster.debugger.variables import COUNTERS, VARIABLES
+from vipmaster.debugger.variables import CHIP8, COUNTERS
 from vipmaster.ui.dap.connection import Json
 from vipmaster.ui.dap.memory import reference_to
 from vipmaster.vip.formats.pictures import screen_text
@@ -24,7 +24,7 @@ class Variable(NamedTuple):
 def _registers(registers: list[views.Register]) -> list[Variable]:
     return [
         Variable(
-            alias if alias and alias not in VARIABLES else name,
+            alias if alias and alias not in CHIP8 else name,
             number_text(value),
             f"${name}",
             value if bits == 16 else None,

@@ -2,6 +2,8 @@
 
 import sys
 import time
+from collections.abc import Generator, Iterator
+from contextlib import closing
 
 import pygame
 
@@ -17,6 +19,13 @@ KEY_REPEAT_MS = (400, 60)
 
 
 def run_window(session: Session, options: StartOptions) -> None:
+    with closing(window_frames(session, options)) as frames:
+        for due in frames:
+            time.sleep(max(due - time.perf_counter(), 0))
+
+
+def window_frames(session: Session, options: StartOptions) -> Generator[float, None, None]:
+    """Open the window. After each frame, yield the `perf_counter` time when the next is due."""
     try:
         desktop = open_window(session.texts("title.name"), _icon(), session.preferences.window_size)
         pygame.joystick.init()
@@ -26,14 +35,14 @@ def run_window(session: Session, options: StartOptions) -> None:
             session.notices.queue(session.texts("notice.no_sound"))
             print(session.texts("notice.no_sound"), file=sys.stderr)
         frame = WindowFrame(session.preferences, desktop)
-        _loop(Window(session, options, density(desktop)), frame, buzzer)
+        yield from _loop(Window(session, options, density(desktop)), frame, buzzer)
     except pygame.error as error:
         raise OSError(f"the window failed: {error}") from error
     finally:
         pygame.quit()
 
 
-def _loop(window: Window, frame: WindowFrame, buzzer: Buzzer) -> None:
+def _loop(window: Window, frame: WindowFrame, buzzer: Buzzer) -> Iterator[float]:
     """The VIP keeps time by the clock, so neither the monitor's rate nor this loop's matters."""
     last = due = time.perf_counter()
     while not window.session.closed:
@@ -49,7 +58,7 @@ def _loop(window: Window, frame: WindowFrame, buzzer: Buzzer) -> None:
         if window.draw():
             pygame.display.flip()
         last, due = now, max(due + 1 / FRAME_RATE, now)
-        time.sleep(max(due - time.perf_counter(), 0))
+        yield due
 
 
 def _icon() -> pygame.Surface:

@@ -77,7 +77,9 @@ def _require_no_program(adapter: Adapter) -> None:
 
 def _launch(adapter: Adapter, configuration: Json) -> None:
     options = msgspec.convert(configuration, arguments.Launch)
-    debuggee = adapter.launcher(configuration)
+    start = adapter.launcher(configuration)
+    adapter.close()
+    debuggee = start()
     adapter.configuration, adapter.options = configuration, options
     adapter.take(debuggee)
     adapter.say(f"The seed is {debuggee.program.seed}. 'help' lists the console's commands.")

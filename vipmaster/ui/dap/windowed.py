@@ -1,0 +1,46 @@
+"""Runs the launched program in the VIP's window, beside the editor."""
+
+import time
+from contextlib import AbstractContextManager, ExitStack, closing
+
+from vipmaster.app.session import Session
+from vipmaster.app.start_options import StartOptions
+from vipmaster.debugger import Debugger
+from vipmaster.game.program import Program
+from vipmaster.ui.window.main_loop import window_frames
+
+
+class Windowed:
+    """Runs at the VIP's pace, with the window's keys. The window's own controls keep working."""
+
+    def __init__(self, opening: AbstractContextManager[Session]) -> None:
+        with ExitStack() as resources:
+            self._session = session = resources.enter_context(opening)
+            session.has_editor = True
+            session.live.driver.pause()
+            session.live.start_debugging()
+            self._frames = resources.enter_context(closing(window_frames(session, StartOptions())))
+            self._due = next(self._frames, 0.0)  # A window that cannot open fails the launch.
+            self._resources = resources.pop_all()
+
+    @property
+    def debugger(self) -> Debugger:
+        driver = self._session.live.debug_driver
+        assert driver  # A session that has an editor gives every game a debugger.
+        return driver.debugger
+
+    @property
+    def program(self) -> Program:
+        return self._session.live.program
+
+    @property
+    def has_ended(self) -> bool:
+        return self._session.closed or self.debugger.has_quit
+
+    def advance(self) -> float:
+        if time.perf_counter() >= self._due:
+            self._due = next(self._frames, 0.0)
+        return max(self._due - time.perf_counter(), 0)
+
+    def close(self) -> None:
+        self._resources.close()

@@ -63,7 +63,7 @@ def test_every_reply_can_be_read():
 )
 def test_it_serves_other_five_row_rules(rules):
     cartridge = cartridge_for(rules, "64x64")
-    assert recognise(cartridge.rom, rules.repeats) == rules
+    assert recognise(cartridge.rom, rules.repeats).rules == rules
     game = play_out(Game(cartridge, seed=3), Solver(rules, "consistent"))
     assert (game.board.won, len(game.machine.screen())) == (True, 64)
     assert list(game.board.turns) == turns_against(game.board.secret, guesses_of(game))

@@ -10,7 +10,7 @@ from tests.solver.oracle import marks, turns_against
 from vipmaster.game.dealing import seed_that_deals
 from vipmaster.game.exhaustive import play_out
 from vipmaster.game.game import Game
-from vipmaster.game.recognise import recognise
+from vipmaster.game.recognise import Recognition, recognise
 from vipmaster.octo import assemble, read_source
 from vipmaster.solver import Rules, Solver
 
@@ -66,7 +66,7 @@ def test_every_reply_of_five_rows_can_be_read():
 @pytest.mark.parametrize(("rows", "digits"), list(itertools.product((3, 4, 5), range(2, 11))))
 def test_every_combination_of_rows_and_digits_plays(rows, digits):
     rules = Rules(rows, digits)
-    assert recognise(cartridge_for(rules).rom) == rules
+    assert recognise(cartridge_for(rules).rom).rules == rules
     game = play_out(Game(cartridge_for(rules), seed=digits), Solver(rules, "consistent"))
     assert game.board.won
     assert list(game.board.turns) == turns_against(game.board.secret, guesses_of(game))
@@ -130,4 +130,4 @@ def test_rules_that_the_screen_cannot_hold_are_refused(rules, reason):
 
 @pytest.mark.parametrize("program", ["1200", "F00A 1200", "00EE", "6005 F029 D005 F00A 1206"])
 def test_other_programs_are_no_mastermind(program):
-    assert recognise(bytes.fromhex(program)) is None
+    assert recognise(bytes.fromhex(program)) == Recognition()

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from vipmaster.game.layout import COLUMN_PITCH, DASH, MAX_TRIES, SECRET_X, layout_for
-from vipmaster.solver import Turn
-from vipmaster.vip.model import ROW_BYTES
+from vipmaster.game.layout import Layout
+from vipmaster.game.pixels import Pixels
+from vipmaster.solver import Reply, Turn
 
 ERASE_KEY = 0xF
 
@@ -33,30 +33,28 @@ class Board(NamedTuple):
         return self.won or len(self.turns) == self.tries
 
 
-def read_board(display: bytes, rows: int) -> Board | None:
-    """The board in these pixels, or None if they show none of that many rows."""
-    layout, screen = layout_for(rows, len(display) // ROW_BYTES), int.from_bytes(display)
-    tries, turns, typed = 0, [], ""
-    for x in range(0, MAX_TRIES * COLUMN_PITCH, COLUMN_PITCH):
-        cells, reply = layout.cells(screen, x), layout.reply(screen, x)
-        if cells == "":
-            break
-        if cells is None or reply is None or len(cells) != rows:
-            return None
-        tries += 1
-        if DASH not in cells:
-            turns.append(Turn(cells, reply))
-        elif not typed:
-            typed = cells.partition(DASH)[0]
-    return Board(tries, tuple(turns), typed, read_secret(display, rows)) if tries else None
-
-
-def read_secret(display: bytes, rows: int) -> str | None:
-    """The code at the right edge, if all of it is showing."""
-    if not display[7] & 0x0F:  # Most frames end here: every digit has a pixel in its top line.
+def read_board(screen: Pixels, layout: Layout) -> Board | None:
+    """The board on this screen, or None if it shows none that typing could have led to."""
+    columns, secret = layout.columns(screen), layout.secret(screen)
+    if columns is None:
         return None
-    cells = layout_for(rows, len(display) // ROW_BYTES).cells(int.from_bytes(display), SECRET_X)
-    return cells if cells and len(cells) == rows and cells.isdigit() else None
+    turns = []
+    for cells, reply in columns:
+        if not all(cells):
+            break
+        guess = "".join(cells)
+        # The last bar of a win may stand where no other reply has one, so it is not relied on.
+        if guess == secret:
+            reply = Reply(layout.rows, 0)
+        if reply is None:
+            return None
+        turns.append(Turn(guess, reply))
+    rest = [cell for column in columns[len(turns) :] for cell in column.cells]
+    typed = "".join(rest)
+    board = Board(layout.tries, tuple(turns), typed, secret)
+    if not all(rest[: len(typed)]) or (board.over and not board.decided):
+        return None
+    return board
 
 
 def key_toward(guess: str, board: Board) -> int:

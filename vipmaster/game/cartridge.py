@@ -5,16 +5,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Self
 
-from vipmaster.game.layout import MAX_TRIES, ROW_COUNTS
-from vipmaster.game.recognise import recognise
+from vipmaster.game.layout import MAX_TRIES, ROW_COUNTS, Layout
 from vipmaster.solver import Rules
 from vipmaster.support.text import printable
 from vipmaster.vip import read_program
 from vipmaster.vip.model import ONE_PAGE, TWO_PAGE, Model, model_for
 from vipmaster.vip.rom import Rom
 
-# The assembler is imported where it is used, so that the two bundled ROMs start without it.
+# These are imported where they are used, so that `run` starts a bundled ROM without them.
 if TYPE_CHECKING:
+    from vipmaster.game.recognise import Recognition
     from vipmaster.octo import Assembly, SourceMap
 
 FOUR_DIGITS, FIVE_DIGITS = Rules(4, 6), Rules(5, 8)
@@ -59,7 +59,7 @@ class Cartridge:
             assembly = assemble_game(rules, model)
             cartridge = cls("", assembly.rom)
             cartridge.source_map = assembly.source_map
-        cartridge.rules = rules
+        cartridge.rules, cartridge.repeats = rules, rules.repeats
         return cartridge
 
     @classmethod
@@ -89,22 +89,42 @@ class Cartridge:
         return cartridge
 
     @cached_property
+    def recognition(self) -> "Recognition":
+        """What was learned by watching the ROM. That is put off until something needs it."""
+        from vipmaster.game.recognise import recognise
+
+        return recognise(self.rom, self.repeats)
+
+    @cached_property
     def rules(self) -> Rules | None:
         """The rules, if this is a Mastermind."""
-        return recognise(self.rom, self.repeats)
+        return self.recognition.rules
 
     @cached_property
     def source_map(self) -> "SourceMap | None":
         """Our sources, if they give this very ROM."""
-        if self.rules is None:
+        if self.rules is None or self.rules.tries > MAX_TRIES:
             return None
         assembly = assemble_game(self.rules, self.rom.model)
         return assembly.source_map if assembly.rom == self.rom else None
 
     def require_rules(self) -> Rules:
         if self.rules is None:
-            raise ValueError(f"{self.name} is no Mastermind: it shows no dashes that take digits")
+            raise self._refusal()
         return self.rules
+
+    def require_layout(self) -> Layout:
+        rules, layout, _ = self.recognition
+        if layout is None:
+            raise self._refusal()
+        if rules != self.rules:
+            raise ValueError("the rules given are not those that the ROM plays by")
+        return layout
+
+    def _refusal(self) -> ValueError:
+        if problem := self.recognition.problem:
+            return ValueError(f"{self.name} looks like a Mastermind, but {problem}")
+        return ValueError(f"{self.name} is no Mastermind: it has no column that takes digits")
 
 
 def check_playable(rules: Rules) -> None:

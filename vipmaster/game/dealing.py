@@ -3,7 +3,6 @@
 import random
 
 from vipmaster.game.cartridge import Cartridge
-from vipmaster.game.recognise import wins_at_once
 from vipmaster.vip import Vip
 from vipmaster.vip.rng import BYTE_SHIFT, INCREMENT, MULTIPLIER
 
@@ -23,9 +22,10 @@ def power_on(cartridge: Cartridge, seed: int, secret: str | None = None) -> Vip:
 
 def check_deal(cartridge: Cartridge, secret: str) -> None:
     """Refuse a secret that a user's ROM would not deal, by guessing it on a spare machine."""
-    rules = cartridge.require_rules()
-    rules.check_secret(secret)
-    if cartridge.name and not wins_at_once(power_on(cartridge, 0, secret), rules, secret):
+    from vipmaster.game.recognise import wins_at_once
+
+    cartridge.require_rules().check_secret(secret)
+    if cartridge.name and not wins_at_once(cartridge.rom, cartridge.require_layout(), secret):
         raise ValueError(
             f"{cartridge.name} cannot be dealt {secret}: "
             "its secret is not the digits that it draws with `random`"

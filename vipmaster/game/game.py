@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from operator import itemgetter
 from typing import NamedTuple
 
-from vipmaster.game.board import ERASE_KEY, Board, Turns, key_toward, read_board, read_secret
+from vipmaster.game.board import ERASE_KEY, Board, Turns, key_toward, read_board
 from vipmaster.game.cartridge import Cartridge
 from vipmaster.game.program import Program
 from vipmaster.vip.input.keypad_driver import run_until
@@ -25,14 +25,16 @@ class PendingGuesses(NamedTuple):
 
 
 class Game:
-    """The methods that run it take an `adviser` if the solver is to press the keys.
+    """Runs a Mastermind ROM, and keeps `board` up to date with its screen.
 
-    That is the solver's whole connection to the game. It is handed what the pixels show, and its
-    answers are typed like anyone else's.
+    The methods that run it take an `adviser` if the solver is to press the keys. That is the
+    solver's whole connection to the game: it is handed what the pixels show, and its answers are
+    typed like anyone else's.
     """
 
     def __init__(self, cartridge: Cartridge, seed: int, secret: str | None = None) -> None:
         self.rules = cartridge.require_rules()
+        self.layout = cartridge.require_layout()
         self.program = Program(cartridge, seed, secret)
         self.machine, self.keypad = self.program.machine, self.program.keypad
         self.board = Board(self.rules.tries)
@@ -41,8 +43,10 @@ class Game:
         self._readings = [(-1, self.seen, self.board)]  # By cycle, for going back in time.
 
     def type(self, keys: Iterable[int]) -> None:
+        """Queue keys for the ROM. ERASE_KEY empties the open column, however the ROM does that."""
         if not self.board.over:
-            self.keypad.type(keys)
+            for key in keys:
+                self.keypad.type(self.layout.erase_keys if key == ERASE_KEY else [key])
 
     def run_frame(self, adviser: Adviser | None = None) -> None:
         self.tick(adviser)
@@ -63,7 +67,7 @@ class Game:
         """Move the keys that are due as a frame starts."""
         keypad, board = self.keypad, self.board
         if adviser and keypad.idle and not board.decided and (guess := adviser(board.turns)):
-            keypad.type([key_toward(guess, board)])
+            self.type([key_toward(guess, board)])
         keypad.tick()
 
     def read_screen(self) -> None:
@@ -73,14 +77,14 @@ class Game:
         if self.keypad.typing is not None:
             self.unseen_key = self.keypad.typing
         display = self.machine.display()
-        if self.machine.waiting_for_key or read_secret(display, self.rules.rows):
+        if self.machine.waiting_for_key or self.layout.secret(int.from_bytes(display)):
             self.unseen_key = None
             if display != self.seen:
                 self.read_picture(display)
 
     def read_picture(self, display: bytes) -> None:
         """Take the board from this picture, if it shows one."""
-        if board := read_board(display, self.rules.rows):
+        if board := read_board(int.from_bytes(display), self.layout):
             self.seen, self.board = display, board
             self._readings.append((self.machine.cycles, display, board))
             if board.over:
@@ -99,10 +103,11 @@ class Game:
         return bisect_right(self._readings, self.machine.cycles, key=itemgetter(0))
 
     def pending(self) -> PendingGuesses:
+        """The guesses as they will stand once the ROM has taken every queued key."""
         unscored, typed = [], self.board.typed
         on_its_way = self.unseen_key if self.keypad.typing is None else self.keypad.typing
         for key in () if self.board.over else (on_its_way, *self.keypad.queue):
-            if key == ERASE_KEY:
+            if key in self.layout.erase_keys:
                 typed = ""
             elif key is not None and f"{key:X}" in self.rules.symbols:
                 typed += str(key)

@@ -1,90 +1,125 @@
-"""Where a Mastermind ROM draws things, and what they look like."""
+"""Where a Mastermind ROM draws things, and what they look like. `recognise` learns one."""
 
-import functools
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+from typing import NamedTuple
 
+from vipmaster.game.pixels import Pixels, union
 from vipmaster.solver import Reply
-from vipmaster.vip.font import GLYPHS
-from vipmaster.vip.model import WIDTH
 
-COLUMN_PITCH = 6
-MAX_TRIES = 10
-SECRET_X = 60
+MAX_TRIES = 10  # Of our own game. An edited one may have room for more.
 ROW_COUNTS = range(3, 6)
-DASH = "-"
 
-_DASH_SPRITE = (0x00, 0x00, 0x60)
-_SMALL_DIGITS = ("6996", "6227", "E24F", "F71F", "AAF2", "743E", "8F9F", "F122", "6F9F", "F9F1")
+Shapes = Mapping[Pixels, str]
+"""Digits, by their pixels."""
 
-Pixels = int
-"""A picture as one number, 64 bits a line, with the top left pixel highest."""
+
+class NotRecognised(ValueError):
+    """A program looks like a Mastermind, but cannot be read. The message says which part."""
+
+
+class Column(NamedTuple):
+    """What may be drawn for one try, as changes to the screen that the game starts with."""
+
+    cells: Sequence[Shapes]
+    bars: Mapping[Pixels, Reply]
+
+
+class Reading(NamedTuple):
+    """What one column shows. An empty cell is an empty string."""
+
+    cells: list[str]
+    reply: Reply | None  # With no bars, it is the reply that draws none, if there is one.
+
+
+class _Slot(NamedTuple):
+    """A cell, or the bars of a column if `row` is None."""
+
+    column: int
+    row: int | None
+    shapes: Mapping[Pixels, str | Reply]
+    area: Pixels
 
 
 class Layout:
-    """Lindley's two layouts, and our small one for five rows on a display 32 high.
+    """The screen as the empty board with at most one known shape drawn in each place.
 
-    Shapes are kept as they look in the first column, so that reading one is a
-    shift, a mask and a look-up.
+    Shapes may overlap, since drawing only flips pixels. The places are read in an order in which
+    each can be told from pixels that no later one touches, and each shape is taken off as it is
+    read. So a screen has one reading or none.
     """
 
-    def __init__(self, rows: int, height: int) -> None:
-        self.rows = rows
-        self._height = height
-        self._tall = height > 32
-        self._small = rows == 5 and not self._tall
-        pitch = 7 if self._tall else 5 if self._small else 6
-        glyphs: Sequence[bytes] = GLYPHS[:10]
-        if self._small:
-            glyphs = [bytes(int(line, 16) << 4 for line in glyph) for glyph in _SMALL_DIGITS]
-        sprites = {"": (), DASH: _DASH_SPRITE} | {str(n): glyph for n, glyph in enumerate(glyphs)}
-        tops = range(0, rows * pitch, pitch)
-        self._cells = [
-            (
-                self._area(y, pitch),
-                {self._pixels(sprite, y): name for name, sprite in sprites.items()},
-            )
-            for y in tops
+    def __init__(
+        self,
+        empty: Pixels,
+        columns: Sequence[Column],
+        secret: Sequence[Shapes],
+        erase_keys: tuple[int, ...],
+    ) -> None:
+        self.rows, self.tries = len(secret), len(columns)
+        self.erase_keys = erase_keys  # Typed in turn, they empty an unfinished column.
+        self._empty = empty
+        self._no_bars = [column.bars.get(0) for column in columns]
+        self._secret = [(union(shapes), shapes) for shapes in secret]
+        slots = []
+        for number, (cells, bars) in enumerate(columns):
+            slots += [_Slot(number, row, cell, union(cell)) for row, cell in enumerate(cells)]
+            slots.append(_Slot(number, None, bars, union(bars)))
+        self._area = union(slot.area for slot in slots)
+        areas = [self._area, *(area for area, _ in self._secret)]
+        if any(one & other for one, other in combinations(areas, 2)):
+            raise NotRecognised("the digits of its secret overlap each other or the board")
+        self._steps = [
+            (slot.column, slot.row, mask, {s & mask: (s, name) for s, name in slot.shapes.items()})
+            for slot, mask in _reading_order(slots)
         ]
-        # The last column is narrow: two more pixels would belong to the next line.
-        self._secret_area = self._pixels([0b11110000] * height, 0)
-        self._bars_area = self._area(rows * pitch, height - rows * pitch)
-        self._replies = {
-            self._bars(exact, misplaced): Reply(exact, misplaced)
-            for exact in range(rows + 1)
-            for misplaced in range(rows + 1 - exact)
-        }
 
-    def cells(self, screen: Pixels, x: int) -> str | None:
-        """The digits and dashes of the column at `x`, or None if it holds anything else."""
-        column = screen << x
-        if x == SECRET_X:
-            column &= self._secret_area
-        try:
-            return "".join([shapes[column & area] for area, shapes in self._cells])
-        except KeyError:
-            return None
+    def columns(self, screen: Pixels) -> list[Reading] | None:
+        """What each column shows, or None if the board holds a shape that is not known."""
+        unread = (screen ^ self._empty) & self._area
+        cells = [[""] * self.rows for _ in range(self.tries)]
+        replies = self._no_bars.copy()
+        for column, row, mask, shapes in self._steps:
+            if not unread:
+                break
+            if found := shapes.get(unread & mask):
+                shape, name = found
+                unread ^= shape
+                if isinstance(name, Reply):
+                    replies[column] = name
+                elif row is not None:
+                    cells[column][row] = name
+        return None if unread else list(map(Reading, cells, replies))
 
-    def reply(self, screen: Pixels, x: int) -> Reply | None:
-        """The bars under the column at `x`, or None if they are no bars."""
-        return self._replies.get(screen << x & self._bars_area)
-
-    def _bars(self, exact: int, misplaced: int) -> Pixels:
-        marks = [True] * exact + [False] * misplaced
-        return sum(self._bar(index, broken) for index, broken in enumerate(marks))
-
-    def _bar(self, index: int, broken: bool) -> Pixels:
-        if not self._small:
-            top = 35 + 3 * index if self._tall else 24 + 2 * index
-            return self._pixels([0x90 if broken else 0xF0], top)
-        if index < 4:
-            return self._pixels([0xA0 if broken else 0xE0], 25 + 2 * index)
-        return self._pixels([8, 8, 0, 0, 0, 8, 8] if broken else [8] * 7, 25)
-
-    def _pixels(self, sprite: Iterable[int], top: int) -> Pixels:
-        return sum(line << WIDTH * (self._height - y) - 8 for y, line in enumerate(sprite, top))
-
-    def _area(self, top: int, height: int) -> Pixels:
-        return self._pixels([0b11111100] * height, top)
+    def secret(self, screen: Pixels) -> str | None:
+        """The secret, if all of it is showing."""
+        digits = ""
+        for area, shapes in self._secret:
+            shape = screen & area
+            if not shape or shape not in shapes:
+                return None
+            digits += shapes[shape]
+        return digits
 
 
-layout_for = functools.cache(Layout)
+def _reading_order(slots: list[_Slot]) -> list[tuple[_Slot, Pixels]]:
+    """Each slot with the pixels that it is read from, which no slot after it draws on."""
+    order: list[tuple[_Slot, Pixels]] = []
+    while slots:
+        covered = shared = 0
+        for slot in slots:
+            shared |= covered & slot.area
+            covered |= slot.area
+        unclear = []
+        for slot in slots:
+            mask = slot.area & ~shared
+            if len({shape & mask for shape in (0, *slot.shapes)}) == len({0, *slot.shapes}):
+                order.append((slot, mask))
+            else:
+                unclear.append(slot)
+        if len(unclear) == len(slots):
+            raise NotRecognised(
+                f"the shapes of try {slots[0].column + 1} overlap too much to be told apart"
+            )
+        slots = unclear
+    return order

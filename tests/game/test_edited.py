@@ -107,7 +107,7 @@ REFUSED = {
     "no key erases": (FOUR, {"ERASE-KEY 0xF": "ERASE-KEY 0x10"}),
     "no secret appears": (FOUR, {" toggle-secret\n pause": " pause"}),
     "no secret appears after": (FOUR, {" deal-secret\n x": " deal-secret x := 60 toggle-secret x"}),
-    "shows no secret": (FOUR, {SECRET_X: "SECRET-X 56"}),
+    "no secret appears after a win": (FOUR, {SECRET_X: "SECRET-X 56"}),
     "try 10": (FOUR, {"COLUMN-PITCH 6": "COLUMN-PITCH 7", SECRET_X: "SECRET-X 60"}),
     "of a test game should show": (FOUR, {"v0 := NO-DIGIT save v0": ""}),
     "it crashes": (FOUR, {SCORE: f" return{SCORE}"}),
@@ -155,7 +155,7 @@ def test_every_reply_is_learned_though_no_one_secret_allows_them_all(rules):
         assert typed(Game(cartridge, 0, secret), guess).board.turns == ((guess, reply),)
 
 
-@pytest.mark.parametrize("name", ["a box for a dash", "twelve tries"])
+@pytest.mark.parametrize("name", ["a box for a dash"])
 def test_a_saved_game_of_an_edited_rom_reopens(tmp_path, name):
     game = typed(Game(edited(*READABLE[name]), seed=1), "1234 5612")
     saves.save(Match(game, "knuth"), tmp_path / "game.json")

@@ -13,6 +13,7 @@ from vipmaster.game.pixels import Offset, Pixels, differences, moved, offsets_on
 from vipmaster.solver import Reply, Rules, score
 
 _MOST_DEALS = 30  # For a ROM that chooses its own secrets, and so shows rare replies by chance.
+_SIGNS_OF_FIXED_SECRET = 4  # Deals in a row that repeat the first.
 _MOST_GUESSES = 40  # To find a secret that the ROM would not be dealt. About 12 are needed.
 _MOST_ARRANGEMENTS = 4000  # Five like digits, each in five places, make 3,125.
 
@@ -41,7 +42,8 @@ def learn_scoring(rom: bytes, column: FirstColumn, rules: Rules) -> Scoring:
     area = 0
     secrets, all_dealt = list(_telling_secrets(rules)), True
     for seed, wanted in enumerate(islice(cycle(secrets), _MOST_DEALS)):
-        if all_dealt and seed == len(secrets):
+        is_fixed = len(deals) == 1 and seed > _SIGNS_OF_FIXED_SECRET
+        if is_fixed or (all_dealt and seed == len(secrets)):
             break
         likely = [wanted, *(deal.secret for deal in deals[-1:])]  # Some secrets never change.
         deal = _win(Moment.after_start(rom, seed, wanted), likely, column, rules)
@@ -121,7 +123,7 @@ def _find_secret(font: Font, secret: str, board: Pixels, screen: Pixels) -> list
     """Where each digit of `secret` has been added to `board`, or nothing if one is missing."""
     places = {}
     for digit in dict.fromkeys(reversed(secret)):  # The last is drawn last, so it fails soonest.
-        candidates = offsets_onto(font.glyphs[digit], screen)
+        candidates = offsets_onto(font.glyphs[digit], screen & ~board)
         places[digit] = _showing(font, digit, candidates, board, screen)
         if len(places[digit]) < secret.count(digit):
             return []

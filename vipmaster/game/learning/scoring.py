@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import chain, combinations_with_replacement, cycle, islice, permutations, product
 from typing import NamedTuple
@@ -46,7 +47,12 @@ def learn_scoring(rom: bytes, column: FirstColumn, rules: Rules) -> Scoring:
         if is_fixed or (all_dealt and seed == len(secrets)):
             break
         likely = [wanted, *(deal.secret for deal in deals[-1:])]  # Some secrets never change.
-        deal = _win(Moment.after_start(rom, seed, wanted), likely, column, rules)
+        try:
+            deal = _win(Moment.after_start(rom, seed, wanted), likely, column, rules)
+        except NotRecognised:
+            if not deals or len(set(wanted)) == rows:
+                raise
+            continue  # The ROM allows no repeats, and its one try was spent on finding that out.
         all_dealt &= deal.secret == wanted
         if any(deal.secret == earlier.secret for earlier in deals):
             continue
@@ -62,17 +68,27 @@ def learn_scoring(rom: bytes, column: FirstColumn, rules: Rules) -> Scoring:
     cells = _one_each(column.font, places)
     if cells is None:
         raise NotRecognised("its secret is not always shown in the same place")
+    return Scoring(_bars(drawn, area, deals[0], column), cells, deals)
+
+
+def _bars(
+    drawn: dict[Reply, Pixels], area: Pixels, deal: Deal, column: FirstColumn
+) -> dict[Pixels, Reply]:
+    """The replies by their bars, which must all differ."""
+    rows = len(column.rows)
     bars: dict[Pixels, Reply] = {}
     for reply, picture in sorted(drawn.items()):
         if (other := bars.setdefault(picture & area, reply)) != reply:
             raise NotRecognised(
                 f"its bars look the same for {_marks(other)} as for {_marks(reply)}"
             )
-    first = deals[0]
-    bars.setdefault(
-        (first.won ^ first.start.screen ^ column.flips(first.secret)) & area, Reply(rows, 0)
-    )
-    return Scoring(bars, cells, deals)
+    win = deal.won ^ deal.start.screen ^ column.flips(deal.secret)
+    bars.setdefault(win & area, Reply(rows, 0))
+    # No secret gives one misplaced and all the rest exact, but a game being debugged may draw it.
+    with suppress(KeyError):
+        last_bar = drawn[Reply(rows - 2, 2)] ^ drawn[Reply(rows - 2, 1)]
+        bars.setdefault((drawn[Reply(rows - 1, 0)] ^ last_bar) & area, Reply(rows - 1, 1))
+    return bars
 
 
 def _telling_secrets(rules: Rules) -> Iterator[str]:
@@ -149,10 +165,10 @@ def _has_room(font: Font, place: Offset) -> bool:
     """Whether digits can be read here. Only the right and bottom edges may cut a little off."""
     area = union(font.glyphs.values())
     up_and_left = Offset(min(place.down, 0), min(place.right, 0))
-    shapes = {moved(glyph, place, font.height) for glyph in font.glyphs.values()}
-    return moved(area, up_and_left, font.height).bit_count() == area.bit_count() and len(
-        shapes - {0}
-    ) == len(font.glyphs)
+    if moved(area, up_and_left, font.height).bit_count() < area.bit_count():
+        return False
+    shapes = {moved(glyph, place, font.height) for glyph in font.glyphs.values()} - {0}
+    return len(shapes) == len(font.glyphs) and 2 * union(shapes).bit_count() > area.bit_count()
 
 
 def _one_each(font: Font, places: list[set[Offset]]) -> list[Offset] | None:

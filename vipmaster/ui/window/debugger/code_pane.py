@@ -8,13 +8,20 @@ from vipmaster.app.debug_driver import DebugDriver
 from vipmaster.config.skins import mix
 from vipmaster.config.texts import Texts
 from vipmaster.debugger import CommandError, Debugger, views
+from vipmaster.debugger.breakpoints import Breakpoint
 from vipmaster.debugger.reports import cost_text
-from vipmaster.debugger.symbols import Line, file_name
+from vipmaster.debugger.symbols import Line, Place, file_name
 from vipmaster.ui.window.canvas import Canvas
-from vipmaster.ui.window.debugger.pane import CODE_SIZE, WHEEL_LINES, lines_in, pane
+from vipmaster.ui.window.debugger.pane import (
+    CODE_SIZE,
+    WHEEL_LINES,
+    draw_dot,
+    draw_mark,
+    lines_in,
+    pane,
+)
 from vipmaster.ui.window.geometry import Box
 from vipmaster.ui.window.pointer import Target
-from vipmaster.ui.window.widgets import button
 from vipmaster.vip import Phase
 
 _GUTTER = 58
@@ -31,47 +38,82 @@ class _Row(NamedTuple):
     toggle: Callable[[], None]
 
 
+class _Code(NamedTuple):
+    address: int
+    is_1802: bool
+
+
 class CodePane:
-    """It follows the program until it is scrolled, and again after the next stop."""
+    """It follows the program until it is scrolled or sent elsewhere, and again after a stop."""
 
     def __init__(self, canvas: Canvas, texts: Texts, live: DebugDriver) -> None:
         self._canvas, self._texts, self._live = canvas, texts, live
         self._wants_source = True
-        self._top: Line | None = None
         self._following = True
+        self._top: Line | None = None  # The first line of source in view.
+        self._elsewhere: _Code | None = None  # What to disassemble, if not the current instruction.
         self._address_offset = 0
+        self._count = 0  # Of the lines that fit.
 
-    def follow(self, line: Line | None = None) -> None:
-        """Go back to the current line, or else go to this one."""
-        self._following, self._address_offset = line is None, 0
-        if line:
-            self._top, self._wants_source = Line(line.file, line.number - 8), True
+    def follow(self) -> None:
+        """Go back to where the program is."""
+        self._following, self._elsewhere, self._address_offset = True, None, 0
+
+    def show(self, place: Place) -> None:
+        """Bring a place into view, and mark it."""
+        self.follow()
+        is_1802 = views.is_machine_code(self._live.debugger, place.address)
+        self._elsewhere, self._following = _Code(place.address, is_1802), False
+        line = None if is_1802 else place.line
+        self._top = line and self._top_for(line)
+        self._select(str(line) if line and self._wants_source else _address_text(place.address))
+
+    def is_marked(self, place: Place) -> bool:
+        names = (_address_text(place.address), *([str(place.line)] if place.line else []))
+        return self._live.selected in names
 
     def draw(self, box: Box) -> None:
         canvas, debugger = self._canvas, self._live.debugger
-        here = debugger.place.line if debugger.machine.phase is not Phase.ROUTINE else None
-        line = here if self._following else self._top
-        as_source = self._wants_source and line is not None
-        title = file_name(line.file) if as_source and line else self._texts("debugger.disassembly")
-        lines = lines_in(pane(canvas, box, title))
-        canvas.pointer.add(Target(box, wheel=partial(self._scroll, as_source)))
-        heading = box.inset(10, 4).row(0, 22)
-        cycles = self._texts("debugger.cycles")
-        canvas.text(cycles, heading.column(-_COST, _COST), 13, canvas.skin.dim, align="right")
-        if line:
-            other = self._texts("debugger.disassembly" if as_source else "debugger.source")
-            button(canvas, heading.column(-190, 120), other, self._switch, size=13)
-        rows = self._source(line, len(lines)) if as_source and line else self._code(len(lines))
-        for place, row in zip(lines, rows, strict=False):
+        heading, body = pane(canvas, box, "")
+        lines = lines_in(body)
+        self._count = len(lines)
+        if self._following:
+            here = debugger.place.line if debugger.machine.phase is not Phase.ROUTINE else None
+            self._top = here and self._top_for(here)
+        top = self._top if self._wants_source else None
+        self._draw_tabs(heading, top)
+        canvas.pointer.add(Target(box, wheel=partial(self._scroll, top is not None)))
+        for place, row in zip(lines, self._source(top) if top else self._code(), strict=False):
             self._draw_row(place, row)
 
-    def _source(self, line: Line, count: int) -> list[_Row]:
-        debugger, top = self._live.debugger, self._top
-        length = len(debugger.symbols.source(line.file))
-        # The text stays put while the current line is well inside it.
-        inside = top and top.file == line.file and 2 <= line.number - top.number < count - 2
-        if top is None or (self._following and not inside):
-            top = Line(line.file, line.number - count // 2)
+    def _draw_tabs(self, heading: Box, top: Line | None) -> None:
+        """Draw a tab for each source, and one for the disassembly."""
+        canvas, texts = self._canvas, self._texts
+        cycles = heading.column(-_COST, _COST)
+        canvas.text(texts("debugger.cycles"), cycles, 13, canvas.skin.dim, align="right")
+        files = self._live.debugger.symbols.files
+        tabs = [*((file_name(file), file) for file in files), (texts("debugger.disassembly"), None)]
+        widths = [canvas.text_width(label, 13, "bold") + 20 for label, _ in tabs]
+        squeeze, x = min((heading.width - _COST) / sum(widths), 1), heading.x - 4
+        for (label, file), width in zip(tabs, widths, strict=True):
+            tab, is_open = heading._replace(x=x, width=width * squeeze), file == (top and top.file)
+            if is_open:
+                canvas.fill(tab, canvas.skin.control, 6)
+            ink = canvas.skin.text if is_open or canvas.pointer.over(tab) else canvas.skin.dim
+            canvas.text(label, tab.inset(4, 0), 13, ink, "bold", "centre")
+            canvas.pointer.add(Target(tab, partial(self._open, file)))
+            x = tab.right
+
+    def _top_for(self, line: Line) -> Line:
+        """Return the first line to show. The text stays put while `line` is well inside it."""
+        top = self._top
+        if top and top.file == line.file and 2 <= line.number - top.number < self._count - 2:
+            return top
+        return Line(line.file, line.number - self._count // 2)
+
+    def _source(self, top: Line) -> list[_Row]:
+        debugger, count = self._live.debugger, self._count
+        length = len(debugger.symbols.source(top.file))
         top = self._top = Line(top.file, max(min(top.number, length - count + 1), 1))
         marks, current = views.breakpoint_lines(debugger, top.file), debugger.place.line
         shown = (Line(top.file, n) for n in range(top.number, min(top.number + count, length + 1)))
@@ -88,10 +130,16 @@ class CodePane:
             for each in shown
         ]
 
-    def _code(self, count: int) -> list[_Row]:
-        debugger = self._live.debugger
-        here, is_1802 = debugger.place.address, debugger.machine.phase is Phase.ROUTINE
-        start = _routine_start(debugger, here, count) if is_1802 else here - count // 2 * 2
+    def _code(self) -> list[_Row]:
+        debugger, count, here = self._live.debugger, self._count, self._live.debugger.place.address
+        middle, is_1802 = self._elsewhere or (here, debugger.machine.phase is Phase.ROUTINE)
+        start = _routine_start(debugger, middle, count) if is_1802 else middle - count // 2 * 2
+        marks = {
+            address: address in debugger.points.breakpoints
+            for point in debugger.points
+            if isinstance(point, Breakpoint)
+            for address in point.addresses
+        }
         start = max(start + 2 * self._address_offset, start % 2)
         return [
             _Row(
@@ -99,24 +147,21 @@ class CodePane:
                 text=f"{code.hex().upper():8}{text:34}{_label(debugger, address)}",
                 cost=cost_text(cost),
                 current=address == here,
-                breakpoint=address in debugger.points.breakpoints or None,
-                location=f"0x{address:03X}",
-                toggle=partial(self._toggle_address, address),
+                breakpoint=marks.get(address),
+                location=_address_text(address),
+                toggle=partial(self._toggle_address, address, address in marks),
             )
             for address, code, text, cost in views.disassembly(debugger, start, count, is_1802)
         ]
 
     def _draw_row(self, box: Box, row: _Row) -> None:
         canvas, skin, gutter = self._canvas, self._canvas.skin, box.column(0, _GUTTER)
+        if row.location == self._live.selected:
+            draw_mark(canvas, box)
         if row.current:
             canvas.fill(box, mix(skin.panel, skin.accent, 0.28), 3)
-        elif row.location == self._live.selected:
-            canvas.fill(box, skin.control, 3)
-        dot = gutter.column(0, 18).centre
         if row.breakpoint is not None or canvas.pointer.over(gutter):
-            canvas.disc(dot, 6, skin.warning)
-            if not row.breakpoint:
-                canvas.disc(dot, 4.5, skin.panel)
+            draw_dot(canvas, gutter.column(0, 18), skin.warning, bool(row.breakpoint))
         canvas.text(row.number, gutter.inset(8, 0), CODE_SIZE, skin.dim, "mono", "right")
         text = box.column(_GUTTER, box.width - _GUTTER - (_COST if row.cost else 0))
         code = _before_comment(row.text)
@@ -131,9 +176,16 @@ class CodePane:
         canvas.pointer.add(Target(box, partial(self._select, row.location), right_click=run_there))
         canvas.pointer.add(Target(gutter, row.toggle))
 
-    def _switch(self) -> None:
-        self._wants_source = not self._wants_source
+    def _open(self, file: str | None) -> None:
+        """Show a source, at the current line if that is in it. With no file, disassemble."""
+        here = self._live.debugger.place.line
+        self._wants_source = file is not None
         self.follow()
+        if file:
+            in_file = here if here and here.file == file else None
+            self._top = self._top_for(in_file or Line(file, 1))
+            in_routine = self._live.debugger.machine.phase is Phase.ROUTINE
+            self._following = in_file is not None and not in_routine
 
     def _select(self, location: str) -> None:
         self._live.selected = location
@@ -151,9 +203,12 @@ class CodePane:
         except CommandError as error:
             self._live.say(str(error))
 
-    def _toggle_address(self, address: int) -> None:
-        is_set = address in self._live.debugger.points.breakpoints
-        self._live.execute(f"{'clear' if is_set else 'break'} 0x{address:03X}")
+    def _toggle_address(self, address: int, is_set: bool) -> None:
+        self._live.execute(f"{'clear' if is_set else 'break'} {_address_text(address)}")
+
+
+def _address_text(address: int) -> str:
+    return f"0x{address:03X}"
 
 
 def _routine_start(debugger: Debugger, here: int, count: int) -> int:

@@ -1,13 +1,16 @@
-"""The command line, under what has been said so far."""
+"""The command line, under the transcript of commands and answers."""
 
+import textwrap
 from collections import deque
+from collections.abc import Iterator
+from itertools import islice
 from os.path import commonprefix
 
 from vipmaster.app.debug_driver import DebugDriver
 from vipmaster.app.line_editor import LineEditor
 from vipmaster.config.texts import Texts
 from vipmaster.ui.window.canvas import Canvas
-from vipmaster.ui.window.debugger.pane import CODE_SIZE, WHEEL_LINES, lines_in
+from vipmaster.ui.window.debugger.pane import CODE_SIZE, WHEEL_LINES, characters_in, lines_in
 from vipmaster.ui.window.geometry import Box
 from vipmaster.ui.window.pointer import Target
 from vipmaster.ui.window.widgets import text_field
@@ -24,6 +27,12 @@ class Console:
         self._history: deque[str] = deque(maxlen=200)
         self._steps_back = 0
         self._scrolled = 0
+        self._for_one_command = False
+
+    def begin(self, text: str) -> None:
+        """Start a command for the user to finish. After that, keys go back to the game."""
+        self._line.set(text)
+        self.active = self._for_one_command = True
 
     def draw(self, box: Box, live: DebugDriver) -> None:
         canvas, skin = self._canvas, self._canvas.skin
@@ -32,13 +41,14 @@ class Console:
             Target(box, self._activate, wheel=lambda n: self._scroll(n * WHEEL_LINES))
         )
         inner = box.inset(10, 6)
-        lines, said = lines_in(inner.row(0, inner.height - 32)), list(live.transcript)
-        self._scrolled = max(min(self._scrolled, len(said) - len(lines)), 0)
-        shown = said[: len(said) - self._scrolled][-len(lines) :]
-        for line, text in zip(lines, shown, strict=False):
-            ink = skin.accent if text.startswith("> ") else skin.text
-            canvas.text(text, line, CODE_SIZE, ink, "mono")
-        field = inner.row(-30, 28)
+        lines = lines_in(inner.row(0, inner.height - 30))
+        newest_first = _wrapped_backwards(live, characters_in(canvas, inner.width))
+        said = list(islice(newest_first, max(self._scrolled, 0) + len(lines)))
+        self._scrolled = max(len(said) - len(lines), 0)
+        for line, (text, is_command) in zip(lines, reversed(said), strict=False):
+            canvas.text(text, line, CODE_SIZE, skin.accent if is_command else skin.text, "mono")
+        self._for_one_command &= self.active
+        field = inner.row(-29, 28)
         text_field(canvas, field, self._line, CODE_SIZE, self.active)
         if not self.active and not self._line.text:
             canvas.text(self._texts("debugger.prompt"), field.inset(10, 0), 14, skin.dim)
@@ -70,7 +80,8 @@ class Console:
         self._line.set("")
         self._steps_back = 0
         self.show_end()
-        live.execute(text)
+        if live.execute(text) and self._for_one_command:
+            self.active = False
 
     def _complete(self, live: DebugDriver) -> None:
         start, words = live.debugger.completions(self._line.text)
@@ -86,3 +97,14 @@ class Console:
 
     def _scroll(self, lines: int) -> None:
         self._scrolled += lines
+
+
+def _wrapped_backwards(live: DebugDriver, width: int) -> Iterator[tuple[str, bool]]:
+    """Yield the transcript's lines from the last, each with whether it is part of a command."""
+    for text in reversed(live.transcript):
+        parts = [text]
+        if len(text) > width:
+            parts = textwrap.wrap(
+                text, max(width, 8), subsequent_indent="    ", break_on_hyphens=False
+            )
+        yield from ((part, text.startswith("> ")) for part in reversed(parts))

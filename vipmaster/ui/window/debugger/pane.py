@@ -1,20 +1,81 @@
-"""What the debugger's panes share."""
+"""What the debugger's panes share: a titled card, lines of code, and scrolling."""
 
+from collections.abc import Sequence
+from typing import TypeVar
+
+from vipmaster.config.skins import Colour
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.geometry import Box
+from vipmaster.ui.window.pointer import Action, Target
+from vipmaster.ui.window.widgets import button
 
 CODE_SIZE = 13
 LINE_HEIGHT = 17
 WHEEL_LINES = 3
 
+Item = TypeVar("Item")
 
-def pane(canvas: Canvas, box: Box, title: str) -> Box:
-    """Draw a titled card, and give the room inside it."""
+
+def pane(
+    canvas: Canvas, box: Box, title: str, buttons: Sequence[tuple[str, Action]] = ()
+) -> tuple[Box, Box]:
+    """Draw a card. Return the heading's room left of the buttons, and the room under it."""
     canvas.fill(box, canvas.skin.panel, 10)
-    inner = box.inset(10, 6)
-    canvas.text(title, inner.row(0, 20), 13, canvas.skin.dim, "bold")
-    return inner.row(22, inner.height - 22)
+    heading = box.inset(10, 5).row(0, 21)
+    for label, action in reversed(buttons):
+        width = min(canvas.text_width(label, 12, "bold") + 16, box.width / 4)
+        button(canvas, heading.column(-width, width).moved(4, 0), label, action, size=12)
+        heading = heading.column(0, heading.width - width - 4)
+    canvas.text(title, heading, 13, canvas.skin.dim, "bold")
+    return heading, box.inset(10, 6).row(22, box.height - 34)
 
 
 def lines_in(box: Box) -> list[Box]:
     return [box.row(n * LINE_HEIGHT, LINE_HEIGHT) for n in range(int(box.height // LINE_HEIGHT))]
+
+
+def character_width(canvas: Canvas) -> float:
+    return max(canvas.text_width("0" * 50, CODE_SIZE, "mono") / 50, 1)
+
+
+def characters_in(canvas: Canvas, width: float) -> int:
+    return max(int(width / character_width(canvas)), 1)
+
+
+def draw_mark(canvas: Canvas, line: Box) -> None:
+    """Shade the line that the user has picked."""
+    canvas.fill(line.inset(-4, 0), canvas.skin.control, 3)
+    canvas.fill(line.moved(-7, 0).column(0, 3), canvas.skin.accent)
+
+
+def draw_dot(canvas: Canvas, box: Box, colour: Colour, filled: bool) -> None:
+    canvas.disc(box.centre, 6, colour)
+    if not filled:
+        canvas.disc(box.centre, 4.5, canvas.skin.panel)
+
+
+def draw_cross(canvas: Canvas, box: Box, delete: Action) -> None:
+    ink = canvas.skin.warning if canvas.pointer.over(box) else canvas.skin.dim
+    canvas.text("\N{MULTIPLICATION SIGN}", box, 17, ink, align="centre")
+    canvas.pointer.add(Target(box, delete))
+
+
+class Scroller:
+    """Chooses the part of a list that a pane shows, and draws a bar if there is more."""
+
+    def __init__(self) -> None:
+        self.first = 0
+
+    def visible(self, canvas: Canvas, body: Box, items: Sequence[Item]) -> list[tuple[Box, Item]]:
+        """Return each item in view, with its line."""
+        lines = lines_in(body)
+        self.first = max(min(self.first, len(items) - len(lines)), 0)
+        canvas.pointer.add(Target(body, wheel=self._turn))
+        if len(items) > len(lines):
+            unit = body.height / len(items)
+            bar = body.row(self.first * unit, len(lines) * unit)
+            canvas.fill(bar.column(body.width + 4, 3), canvas.skin.dim, 1.5)
+        return list(zip(lines, items[self.first :], strict=False))
+
+    def _turn(self, notches: int) -> None:
+        self.first -= WHEEL_LINES * notches

@@ -1,14 +1,21 @@
-"""Lays out the debugger's page."""
+"""The debugger's page: its panes, and which of them takes the keys."""
 
 from collections.abc import Hashable
 
-from vipmaster.app import wording
 from vipmaster.app.actions import Action, Place, offered_in
 from vipmaster.app.debug_driver import DebugDriver
-from vipmaster.ui.window.debugger import state_panes, timeline_bar
+from vipmaster.app.panes.watches import WatchRow
+from vipmaster.debugger.breakpoints import Breakpoint
 from vipmaster.ui.window.debugger.code_pane import CodePane
 from vipmaster.ui.window.debugger.console import Console
-from vipmaster.ui.window.geometry import Box
+from vipmaster.ui.window.debugger.field import Field
+from vipmaster.ui.window.debugger.layout import lay_out
+from vipmaster.ui.window.debugger.memory_pane import MemoryPane
+from vipmaster.ui.window.debugger.register_pane import RegisterPane
+from vipmaster.ui.window.debugger.stack_pane import StackPane
+from vipmaster.ui.window.debugger.status import draw_status
+from vipmaster.ui.window.debugger.timeline_bar import draw_timeline
+from vipmaster.ui.window.debugger.watch_pane import WatchPane
 from vipmaster.ui.window.machine_view import draw_display, draw_keypad
 from vipmaster.ui.window.pointer import Target
 from vipmaster.ui.window.toolbar import Toolbar
@@ -24,47 +31,65 @@ class DebuggerView:
     def __init__(self, toolbar: Toolbar, live: DebugDriver, console: Console) -> None:
         self.live = live
         self._canvas, self._session, self._toolbar = toolbar.canvas, toolbar.session, toolbar
+        canvas, texts = toolbar.canvas, toolbar.session.texts
         self._console = console
-        self._code = CodePane(self._canvas, self._session.texts, live)
-        self._memory = state_panes.MemoryPane(self._canvas, self._session.texts)
+        self._field = Field(canvas)
+        self._code = CodePane(canvas, texts, live)
+        self._stack = StackPane(canvas, texts, live, self._code)
+        self._registers = RegisterPane(canvas, texts, live, self._field)
+        self._memory = MemoryPane(canvas, texts, live, self._field)
+        self._watches = WatchPane(canvas, texts, live, console, self._show_watch)
         self._stops_seen = live.stops
 
     def takes_key(self, name: str, action: Action | None) -> bool:
-        """Give a key to the command line, if it is meant for that."""
-        is_debuggers = action and (action.places & Place.DEBUGGER or action.name == "debugger")
-        if is_debuggers and len(name) > 1:
+        """Give a key to the value being edited or to the command line, if it is meant for them."""
+        is_ours = action and (action.places & Place.DEBUGGER or action.name in ("debugger", "help"))
+        if is_ours and len(name) > 1:
             return False
-        if self._console.active:
+        if self._field.is_open:
+            self._field.key(name)
+        elif self._console.active:
             self._console.key(name, self.live)
-            return True
-        self._console.active = name == "enter"
-        return self._console.active
+        else:
+            self._console.active = name == "enter"
+            return self._console.active
+        return True
 
     def state(self) -> Hashable:
-        machine = self.live.debugger.machine
+        """Return a value that changes whenever the page needs drawing without an event."""
+        live, machine = self.live, self.live.debugger.machine
         period = _FRAMES_A_REFRESH_IN_KEY_WAIT if machine.waiting_for_key else _FRAMES_A_REFRESH
-        return self.live.stops, machine.frame // period
+        return live.stops, machine.frame // period, len(live.debugger.timeline.keypad.queue)
 
     def draw(self) -> None:
-        canvas, session, texts = self._canvas, self._session, self._session.texts
-        live, code, debugger = self.live, self._code, self.live.debugger
+        canvas, session, live = self._canvas, self._session, self.live
         if live.stops != self._stops_seen:
             self._stops_seen = live.stops
             self._console.show_end()
-            code.follow()
+            self._code.follow()
+        if self._field.is_open:
+            self._leave_console()
+        boxes = lay_out(canvas.page)
         canvas.pointer.targets.insert(0, Target(canvas.page, self._leave_console))
-        draw_display(canvas, Box(24, 64, 344, 184), debugger.machine.display(), margin=12)
-        news = session.notices.current
-        ink = canvas.skin.warning if session.notices.is_problem else canvas.skin.text
-        canvas.paragraph(news or wording.status(session), Box(26, 254, 340, 42), 15, ink)
-        draw_keypad(canvas, Box(24, 298, 150, 150), session, self._leave_console)
-        state_panes.draw_stack(canvas, Box(182, 298, 186, 150), texts, debugger, code.follow)
-        self._memory.draw(Box(24, 456, 344, 244), debugger)
-        code.draw(Box(378, 64, 660, 376))
-        state_panes.draw_registers(canvas, Box(1046, 64, 210, 376), texts, debugger)
-        self._toolbar.buttons(offered_in(Place.DEBUGGER, session), Box(378, 448, 878, 42))
-        timeline_bar.draw_timeline(canvas, Box(378, 494, 878, 26), session, live)
-        self._console.draw(Box(378, 522, 878, 178), live)
+        draw_display(canvas, boxes.display, live.debugger.machine.display(), margin=12)
+        draw_status(canvas, boxes.status, session, live)
+        draw_keypad(canvas, boxes.keypad, session, self._leave_console)
+        self._stack.draw(boxes.stack)
+        self._memory.draw(boxes.memory)
+        self._code.draw(boxes.code)
+        self._registers.draw(boxes.registers)
+        self._toolbar.buttons(offered_in(Place.DEBUGGER, session), boxes.buttons)
+        draw_timeline(canvas, boxes.timeline, session, live)
+        self._console.draw(boxes.console, live)
+        self._watches.draw(boxes.watches)
+        self._field.draw()
+
+    def _show_watch(self, row: WatchRow) -> None:
+        if isinstance(row.point, Breakpoint):
+            place = self.live.debugger.symbols.place(row.point.addresses[0])
+            self._code.show(place._replace(line=row.point.line))
+        elif row.address is not None:
+            self._memory.show(row.address)
 
     def _leave_console(self) -> None:
         self._console.active = False

@@ -1,0 +1,127 @@
+"""Memory under its labels, with the sprite that starts at the marked byte."""
+
+from functools import partial
+from itertools import islice
+
+from vipmaster.app.debug_driver import DebugDriver
+from vipmaster.app.panes.editing import byte_target, set_value
+from vipmaster.app.panes.memory import ADDRESSES, MemoryRow, MemoryRows, find_address
+from vipmaster.config.skins import mix
+from vipmaster.config.texts import Texts
+from vipmaster.debugger import CommandError
+from vipmaster.ui.window.canvas import Canvas
+from vipmaster.ui.window.debugger.field import Edit, Field
+from vipmaster.ui.window.debugger.pane import (
+    CODE_SIZE,
+    WHEEL_LINES,
+    character_width,
+    lines_in,
+    pane,
+)
+from vipmaster.ui.window.geometry import Box
+from vipmaster.ui.window.pointer import Action, Target
+
+_ADDRESS_WIDTH = 44
+_SPRITE_WIDTH = 56
+_SPRITE_ROWS = 15
+_GO_TO = "go to"
+
+
+class MemoryPane:
+    """It follows I until it is scrolled, edited or sent to an address."""
+
+    def __init__(self, canvas: Canvas, texts: Texts, live: DebugDriver, field: Field) -> None:
+        self._canvas, self._texts, self._live, self._field = canvas, texts, live, field
+        self._rows = MemoryRows(live.debugger)
+        self._top: int | None = None  # None while it follows I.
+        self._marked: int | None = None  # None marks the byte at I.
+        self._width = 8  # Bytes to a row.
+        self._in_view = range(0)
+
+    def show(self, address: int) -> None:
+        self._top = self._marked = address % ADDRESSES
+
+    def draw(self, box: Box) -> None:
+        canvas, machine = self._canvas, self._live.debugger.machine
+        marked = machine.i if self._marked is None else self._marked
+        body = self._draw_heading(box, marked)
+        canvas.pointer.add(Target(box, wheel=self._scroll))
+        lines = lines_in(body.column(0, body.width - _SPRITE_WIDTH - 10))
+        room = (lines[0].width - _ADDRESS_WIDTH) / character_width(canvas)
+        self._width = 16 if room >= 16 * 3 - 1 else 8
+        top = machine.i if self._top is None else self._top
+        rows = list(islice(self._rows.from_address(top, self._width), len(lines)))
+        self._in_view = range(rows[0].address, rows[-1].address + len(rows[-1].data))
+        for line, row in zip(lines, rows, strict=False):
+            if row.label:
+                canvas.text(f": {row.label}", line, CODE_SIZE, canvas.skin.accent, "mono")
+            else:
+                self._draw_bytes(line, row, marked)
+        corner = body.column(-_SPRITE_WIDTH, _SPRITE_WIDTH).moved(0, 6)
+        self._draw_sprite(corner, machine.read(marked, _SPRITE_ROWS))
+
+    def _draw_heading(self, box: Box, marked: int) -> Box:
+        texts = self._texts
+        name = self._live.debugger.symbols.name_of(marked) or f"{marked:04X}"
+        title = f"{texts('debugger.memory')}    {'I = ' if self._marked is None else ''}{name}"
+        ask = partial(self._field.open, Edit(_GO_TO, "", self._go_to))
+        buttons: list[tuple[str, Action]] = [(texts("debugger.go_to"), ask)]
+        if self._top is not None:
+            buttons.insert(0, (texts("debugger.follow"), self._follow))
+        heading, body = pane(self._canvas, box, title, buttons)
+        self._field.place(_GO_TO, heading.inset(6, 0))
+        return body
+
+    def _draw_bytes(self, line: Box, row: MemoryRow, marked: int) -> None:
+        canvas, skin = self._canvas, self._canvas.skin
+        pitch = 3 * character_width(canvas)
+        canvas.text(f"{row.address:04X}", line, CODE_SIZE, skin.dim, "mono")
+        digits = line.column(_ADDRESS_WIDTH, pitch * len(row.data))
+        for offset in range(len(row.data)):
+            address = row.address + offset
+            cell = Box(digits.x + pitch * (offset - 1 / 6), line.y, pitch, line.height)
+            if address == marked:
+                canvas.fill(cell, mix(skin.panel, skin.accent, 0.28), 3)
+            elif canvas.pointer.over(cell):
+                canvas.fill(cell, skin.control, 3)
+            self._field.place(address, cell.inset(pitch / 6, 0))
+            watch = partial(self._watch, address)
+            canvas.pointer.add(Target(cell, partial(self._edit, address), right_click=watch))
+        canvas.text(row.data.hex(" ").upper(), digits, CODE_SIZE, face="mono")
+
+    def _draw_sprite(self, top: Box, rows: bytes) -> None:
+        canvas, side = self._canvas, top.width / 8
+        canvas.fill(top.row(0, side * len(rows)).inset(-3), canvas.skin.screen, 3)
+        for y, byte in enumerate(rows):
+            for x in range(8):
+                if byte << x & 0x80:
+                    canvas.fill(
+                        Box(top.x + x * side, top.y + y * side, side, side), canvas.skin.pixel
+                    )
+
+    def _edit(self, address: int) -> None:
+        self._marked = address
+        self._top = self._in_view.start if address in self._in_view else address
+        shown = self._live.debugger.machine.read(address).hex().upper()
+        store = partial(set_value, self._live, byte_target(address))
+        self._field.open(
+            Edit(address, shown, store, partial(self._edit, (address + 1) % ADDRESSES))
+        )
+
+    def _watch(self, address: int) -> None:
+        self._live.execute(f"watch 0x{address:03X}")
+
+    def _go_to(self, typed: str) -> bool:
+        try:
+            self.show(find_address(self._live.debugger, typed))
+        except CommandError as error:
+            self._live.say(str(error))
+            return False
+        return True
+
+    def _scroll(self, notches: int) -> None:
+        top = self._in_view.start if self._top is None else self._top
+        self._top = self._rows.scrolled(top, -notches * WHEEL_LINES, self._width)
+
+    def _follow(self) -> None:
+        self._top = self._marked = None

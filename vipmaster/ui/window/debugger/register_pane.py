@@ -1,0 +1,75 @@
+"""The registers, each of which can be edited or watched."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from vipmaster.app.debug_driver import DebugDriver
+from vipmaster.app.panes.editing import register_target, set_value
+from vipmaster.config.skins import Colour, ink_on
+from vipmaster.config.texts import Texts
+from vipmaster.debugger import views
+from vipmaster.ui.window.canvas import Canvas
+from vipmaster.ui.window.debugger.field import Edit, Field
+from vipmaster.ui.window.debugger.pane import CODE_SIZE, character_width, lines_in, pane
+from vipmaster.ui.window.geometry import Box
+from vipmaster.ui.window.pointer import Target
+
+# By registers to a line: wide enough that a value stands nearer its own name than the next.
+_GAPS = {1: 0, 2: 24, 3: 26, 4: 12}
+_LINES_FOR_ALL_IN_FULL = 30
+
+
+class RegisterPane:
+    def __init__(self, canvas: Canvas, texts: Texts, live: DebugDriver, field: Field) -> None:
+        self._canvas, self._texts, self._live, self._field = canvas, texts, live, field
+
+    def draw(self, box: Box) -> None:
+        _, body = pane(self._canvas, box, self._texts("debugger.registers"))
+        debugger, room = self._live.debugger, lines_in(body)
+        registers, cpu = views.registers(debugger), views.cpu_registers(debugger)
+        # In a small window, the 1802's registers need the room that the aliases had.
+        crowded = cpu and len(room) < _LINES_FOR_ALL_IN_FULL
+        lines = iter(room)
+        self._draw_grid(lines, registers[:16], 4 if crowded else 1)
+        self._draw_grid(lines, registers[16:], 2)
+        self._draw_grid(lines, cpu[:16], 2)
+        self._draw_grid(lines, cpu[16:], 3)
+
+    def _draw_grid(self, lines: Iterator[Box], group: list[views.Register], across: int) -> None:
+        for start, line in zip(range(0, len(group), across), lines, strict=False):
+            cells = line.columns(across, _GAPS[across])
+            for cell, register in zip(cells, group[start:], strict=False):
+                self._draw_register(cell, register, in_full=across == 1)
+
+    def _draw_register(self, box: Box, register: views.Register, in_full: bool) -> None:
+        canvas, skin = self._canvas, self._canvas.skin
+        name_ink, ink = skin.dim, skin.text
+        if register.changed and self._live.paused:
+            canvas.fill(box.inset(-2, 0.5), skin.accent, 3)
+            name_ink = ink = ink_on(skin.accent)
+        elif canvas.pointer.over(box):
+            canvas.fill(box.inset(-2, 0.5), skin.control, 3)
+        canvas.text(register.name, box, CODE_SIZE, name_ink, "mono")
+        if in_full:
+            decimal = 4 * character_width(canvas)
+            self._draw_value(box.column(-decimal, decimal), register, ink, is_hex=False)
+            box = box.column(0, box.width - decimal)
+            canvas.text(register.alias, box.column(24, box.width - 44), CODE_SIZE, ink, "mono")
+        self._draw_value(box, register, ink, is_hex=True)
+
+    def _draw_value(self, box: Box, register: views.Register, ink: Colour, is_hex: bool) -> None:
+        """Draw it at the right of the box. A click anywhere in the box edits it."""
+        canvas, subject = self._canvas, (register.name, is_hex)
+        digits = f"{register.value:0{register.bits // 4}X}" if is_hex else str(register.value)
+        canvas.text(digits, box, CODE_SIZE, ink, "mono", "right")
+        width = len(digits) * character_width(canvas)
+        self._field.place(subject, box.column(-width, width))
+        edit = Edit(subject, digits, partial(self._set, register.name, is_hex))
+        watch = partial(self._watch, register.name)
+        canvas.pointer.add(Target(box, partial(self._field.open, edit), right_click=watch))
+
+    def _set(self, name: str, is_hex: bool, typed: str) -> bool:
+        return set_value(self._live, register_target(self._live, name), typed, is_hex)
+
+    def _watch(self, name: str) -> None:
+        self._live.execute(f"watch {register_target(self._live, name)}")

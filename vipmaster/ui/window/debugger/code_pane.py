@@ -82,7 +82,7 @@ class CodePane:
             self._top = here and self._top_for(here)
         top = self._top if self._wants_source else None
         self._draw_tabs(heading, top)
-        canvas.pointer.add(Target(box, wheel=partial(self._scroll, top is not None)))
+        canvas.pointer.add(Target(body, wheel=partial(self._scroll, top is not None)))
         for place, row in zip(lines, self._source(top) if top else self._code(), strict=False):
             self._draw_row(place, row)
 

@@ -31,8 +31,8 @@ def lay_out(page: Box) -> Layout:
 
     display, left = _split_down(left, min(left.width / 2 + 12, 184 + 0.3 * taller))
     status, left = _split_down(left, 38)
-    middle, memory = _split_down(left, 146 + min(0.12 * taller, 80))
-    keypad, stack = _split_across(middle, 146)
+    middle, memory = _split_down(left, 146 + min(0.12 * taller, 0.1 * wider, 70))
+    keypad, stack = _split_across(middle, middle.height)
 
     top, right = _split_down(right, 376 + 0.68 * taller)
     code, registers = _split_across(top, top.width - _GAP - 210 - min(0.08 * wider, 70))
@@ -40,7 +40,7 @@ def lay_out(page: Box) -> Layout:
     timeline, bottom = _split_down(right, 16)
     console, watches = _split_across(bottom, bottom.width - _GAP - 300 - min(0.2 * wider, 160))
     return Layout(
-        display, status, keypad.row(0, keypad.width), stack, memory,
+        display, status, keypad, stack, memory,
         code, registers, buttons, timeline, console, watches,
     )  # fmt: skip
 

@@ -24,6 +24,7 @@ from vipmaster.ui.window.pointer import Action, Target
 _ADDRESS_WIDTH = 44
 _SPRITE_WIDTH = 56
 _SPRITE_ROWS = 15
+_ROWS_BEFORE_I = 2
 _GO_TO = "go to"
 
 
@@ -45,11 +46,13 @@ class MemoryPane:
         canvas, machine = self._canvas, self._live.debugger.machine
         marked = machine.i if self._marked is None else self._marked
         body = self._draw_heading(box, marked)
-        canvas.pointer.add(Target(box, wheel=self._scroll))
+        canvas.pointer.add(Target(body, wheel=self._scroll))
         lines = lines_in(body.column(0, body.width - _SPRITE_WIDTH - 10))
         room = (lines[0].width - _ADDRESS_WIDTH) / character_width(canvas)
         self._width = 16 if room >= 16 * 3 - 1 else 8
-        top = machine.i if self._top is None else self._top
+        top = self._top
+        if top is None:
+            top = self._rows.scrolled(machine.i, -_ROWS_BEFORE_I, self._width)
         rows = list(islice(self._rows.from_address(top, self._width), len(lines)))
         self._in_view = range(rows[0].address, rows[-1].address + len(rows[-1].data))
         for line, row in zip(lines, rows, strict=False):

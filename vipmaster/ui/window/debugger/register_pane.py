@@ -65,11 +65,11 @@ class RegisterPane:
         width = len(digits) * character_width(canvas)
         self._field.place(subject, box.column(-width, width))
         edit = Edit(subject, digits, partial(self._set, register.name, is_hex))
-        watch = partial(self._watch, register.name)
+        watch = partial(self._watch, register)
         canvas.pointer.add(Target(box, partial(self._field.open, edit), right_click=watch))
 
     def _set(self, name: str, is_hex: bool, typed: str) -> bool:
         return set_value(self._live, register_target(self._live, name), typed, is_hex)
 
-    def _watch(self, name: str) -> None:
-        self._live.execute(f"watch {register_target(self._live, name)}")
+    def _watch(self, register: views.Register) -> None:
+        self._live.execute(f"watch {register.alias or register_target(self._live, register.name)}")

@@ -18,6 +18,7 @@ from vipmaster.config.skins import default_skin
 from vipmaster.support.text import explain
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.debugger.console import Console
+from vipmaster.ui.window.debugger.help import DebuggerHelp
 from vipmaster.ui.window.debugger.view import DebuggerView
 from vipmaster.ui.window.dialogs.base import Dialog
 from vipmaster.ui.window.dialogs.choices import ChoicesDialog
@@ -57,6 +58,7 @@ class Window:
         self._summary: Summary | None = None
         self._keyboard, self._controller = KeyboardRouter(self), GameController()
         self._drawn: Hashable = None
+        self._picture_drawn: Hashable = None
         if options.duel_setup:
             form = DuelChoices(session, options.duel_setup)
             self._dialogs.append(ChoicesDialog(canvas, toolbar, form, "duel"))
@@ -71,6 +73,8 @@ class Window:
 
     @property
     def takes_text(self) -> bool:
+        if self.debugger and not self.dialog:
+            return self.debugger.takes_text
         return self.canvas.takes_text
 
     def advance(self, seconds: float) -> None:
@@ -87,10 +91,14 @@ class Window:
 
     def draw(self) -> bool:
         """Draw the page if it may have changed, and say whether it was drawn."""
-        surface, state = pygame.display.get_surface(), self._state()
-        if surface is None or state == self._drawn:
+        surface, state, picture = pygame.display.get_surface(), self._state(), self._picture()
+        if surface is None or (state, picture) == (self._drawn, self._picture_drawn):
             return False
-        self._drawn = state
+        only_picture = state == self._drawn
+        self._drawn, self._picture_drawn = state, picture
+        if only_picture and self.debugger and not self.dialog:
+            self.debugger.draw_picture()  # Its panes take too long to draw in every frame.
+            return True
         self._use_skin()
         self.canvas.begin(surface)
         if self.debugger:
@@ -113,13 +121,16 @@ class Window:
             print(choice.fall_back(error, choice.current.name), file=sys.stderr)
             self.canvas.use_skin(choice.current)
 
+    def _picture(self) -> Hashable:
+        live = self.session.live
+        return live.program.machine.display(), live.phosphor and live.phosphor.fading
+
     def _state(self) -> Hashable:
-        """All that changes the picture with no event to announce it."""
+        """All else that changes the page with no event to announce it."""
         session, live = self.session, self.session.mastermind
         machine = session.live.program.machine
         return (
-            (machine, machine.display(), machine.keys_down, machine.keys_tested, self.dialog),
-            session.live.phosphor and session.live.phosphor.fading,
+            (machine, machine.keys_down, machine.keys_tested, self.dialog),
             (wording.status(session), wording.guidance(session), wording.candidates(session)),
             live and (live.game.board, live.game.pending(), live.hint.falling),
             live and tuple(live.match.pegs.slots),
@@ -130,7 +141,7 @@ class Window:
         live = self.session.live
         is_click = event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
         is_key = event.type in (pygame.KEYDOWN, pygame.TEXTINPUT, *CONTROLLER_EVENTS)
-        if is_click or (is_key and (self.dialog or self.debugger or self.takes_text)):
+        if is_click or (is_key and (self.dialog or (self.takes_text and not self.debugger))):
             self.draw()  # What can be clicked, reached with Tab or typed in is known by drawing it.
         self._dispatch(event)
         if self.session.live is not live:
@@ -189,6 +200,9 @@ class Window:
     def _open_page(self, name: str) -> None:
         if name == "screenshot":
             self._save_screenshot()
+        elif name == "help" and self.debugger:
+            debugger = self.debugger.live.debugger
+            self._dialogs.append(DebuggerHelp(self.canvas, self.toolbar, debugger))
         elif name in FORMS:
             form = FORMS[name](self.session)
             self._dialogs.append(ChoicesDialog(self.canvas, self.toolbar, form, name))

@@ -5,6 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from vipmaster.app.debug_driver import DebugDriver
+from vipmaster.app.panes.code import CodeStart
 from vipmaster.config.skins import mix
 from vipmaster.config.texts import Texts
 from vipmaster.debugger import CommandError, Debugger, views
@@ -15,6 +16,7 @@ from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.debugger.pane import (
     CODE_SIZE,
     WHEEL_LINES,
+    character_width,
     draw_dot,
     draw_mark,
     lines_in,
@@ -24,7 +26,6 @@ from vipmaster.ui.window.geometry import Box
 from vipmaster.ui.window.pointer import Target
 from vipmaster.vip import Phase
 
-_GUTTER = 58
 _COST = 58
 
 
@@ -38,11 +39,6 @@ class _Row(NamedTuple):
     toggle: Callable[[], None]
 
 
-class _Code(NamedTuple):
-    address: int
-    is_1802: bool
-
-
 class CodePane:
     """It follows the program until it is scrolled or sent elsewhere, and again after a stop."""
 
@@ -50,23 +46,20 @@ class CodePane:
         self._canvas, self._texts, self._live = canvas, texts, live
         self._wants_source = True
         self._following = True
-        self._top: Line | None = None  # The first line of source in view.
-        self._elsewhere: _Code | None = None  # What to disassemble, if not the current instruction.
-        self._address_offset = 0
+        self._top: Line | None = None  # The first line in view, if there is source to show.
+        self._top_code: CodeStart | None = None  # The first instruction in view.
         self._count = 0  # Of the lines that fit.
 
     def follow(self) -> None:
         """Go back to where the program is."""
-        self._following, self._elsewhere, self._address_offset = True, None, 0
+        self._following = True
 
     def show(self, place: Place) -> None:
         """Bring a place into view, and mark it."""
-        self.follow()
-        is_1802 = views.is_machine_code(self._live.debugger, place.address)
-        self._elsewhere, self._following = _Code(place.address, is_1802), False
-        line = None if is_1802 else place.line
-        self._top = line and self._top_for(line)
-        self._select(str(line) if line and self._wants_source else _address_text(place.address))
+        self._following = False
+        self._go_to(place, views.is_machine_code(self._live.debugger, place.address))
+        as_source = self._wants_source and self._top
+        self._select(str(place.line) if as_source else _address_text(place.address))
 
     def is_marked(self, place: Place) -> bool:
         names = (_address_text(place.address), *([str(place.line)] if place.line else []))
@@ -78,8 +71,7 @@ class CodePane:
         lines = lines_in(body)
         self._count = len(lines)
         if self._following:
-            here = debugger.place.line if debugger.machine.phase is not Phase.ROUTINE else None
-            self._top = here and self._top_for(here)
+            self._go_to(debugger.place, debugger.machine.phase is Phase.ROUTINE)
         top = self._top if self._wants_source else None
         self._draw_tabs(heading, top)
         canvas.pointer.add(Target(body, wheel=partial(self._scroll, top is not None)))
@@ -103,6 +95,13 @@ class CodePane:
             canvas.text(label, tab.inset(4, 0), 13, ink, "bold", "centre")
             canvas.pointer.add(Target(tab, partial(self._open, file)))
             x = tab.right
+
+    def _go_to(self, place: Place, is_1802: bool) -> None:
+        """Scroll to a place. 1802 code is disassembled, since its source is only bytes."""
+        self._top = self._top_for(place.line) if place.line and not is_1802 else None
+        if not (self._top and self._wants_source):
+            start = CodeStart(place.address, is_1802)
+            self._top_code = start.top_of_page(self._live.debugger, self._count, self._top_code)
 
     def _top_for(self, line: Line) -> Line:
         """Return the first line to show. The text stays put while `line` is well inside it."""
@@ -131,16 +130,14 @@ class CodePane:
         ]
 
     def _code(self) -> list[_Row]:
-        debugger, count, here = self._live.debugger, self._count, self._live.debugger.place.address
-        middle, is_1802 = self._elsewhere or (here, debugger.machine.phase is Phase.ROUTINE)
-        start = _routine_start(debugger, middle, count) if is_1802 else middle - count // 2 * 2
+        debugger, here = self._live.debugger, self._live.debugger.place.address
+        rows = self._top_code.rows(debugger, self._count) if self._top_code else []
         marks = {
             address: address in debugger.points.breakpoints
             for point in debugger.points
             if isinstance(point, Breakpoint)
             for address in point.addresses
         }
-        start = max(start + 2 * self._address_offset, start % 2)
         return [
             _Row(
                 number=f"{address:03X}",
@@ -151,11 +148,12 @@ class CodePane:
                 location=_address_text(address),
                 toggle=partial(self._toggle_address, address, address in marks),
             )
-            for address, code, text, cost in views.disassembly(debugger, start, count, is_1802)
+            for address, code, text, cost in rows
         ]
 
     def _draw_row(self, box: Box, row: _Row) -> None:
-        canvas, skin, gutter = self._canvas, self._canvas.skin, box.column(0, _GUTTER)
+        canvas, skin = self._canvas, self._canvas.skin
+        gutter = box.column(0, 26 + 4 * character_width(canvas))
         if row.location == self._live.selected:
             draw_mark(canvas, box)
         if row.current:
@@ -163,7 +161,7 @@ class CodePane:
         if row.breakpoint is not None or canvas.pointer.over(gutter):
             draw_dot(canvas, gutter.column(0, 18), skin.warning, bool(row.breakpoint))
         canvas.text(row.number, gutter.inset(8, 0), CODE_SIZE, skin.dim, "mono", "right")
-        text = box.column(_GUTTER, box.width - _GUTTER - (_COST if row.cost else 0))
+        text = box.column(gutter.width, box.width - gutter.width - (_COST if row.cost else 0))
         code = _before_comment(row.text)
         indent = canvas.text_width(code, CODE_SIZE, "mono")
         ink = skin.accent if code.startswith(":") and not row.current else skin.text
@@ -191,11 +189,11 @@ class CodePane:
         self._live.selected = location
 
     def _scroll(self, as_source: bool, notches: int) -> None:
+        self._following, rows = False, -WHEEL_LINES * notches
         if as_source and self._top:
-            self._following = False
-            self._top = Line(self._top.file, self._top.number - WHEEL_LINES * notches)
-        else:
-            self._address_offset -= WHEEL_LINES * notches
+            self._top = Line(self._top.file, self._top.number + rows)
+        elif self._top_code:
+            self._top_code = self._top_code.scrolled(self._live.debugger, rows)
 
     def _toggle_line(self, line: Line) -> None:
         try:
@@ -209,15 +207,6 @@ class CodePane:
 
 def _address_text(address: int) -> str:
     return f"0x{address:03X}"
-
-
-def _routine_start(debugger: Debugger, here: int, count: int) -> int:
-    """1802 instructions vary in length, so those before `here` can be told only from a label."""
-    for start in range(here, here - count, -1):
-        if debugger.symbols.label_at(start):
-            addresses = [row[0] for row in views.disassembly(debugger, start, count - 2, True)]
-            return start if here in addresses else here
-    return here
 
 
 def _label(debugger: Debugger, address: int) -> str:

@@ -21,7 +21,7 @@ from vipmaster.ui.window.debugger.pane import (
 from vipmaster.ui.window.geometry import Box
 from vipmaster.ui.window.pointer import Action, Target
 
-_ADDRESS_WIDTH = 44
+_ADDRESS_CHARACTERS = 5.5
 _SPRITE_WIDTH = 56
 _SPRITE_ROWS = 15
 _ROWS_BEFORE_I = 2
@@ -48,8 +48,8 @@ class MemoryPane:
         body = self._draw_heading(box, marked)
         canvas.pointer.add(Target(body, wheel=self._scroll))
         lines = lines_in(body.column(0, body.width - _SPRITE_WIDTH - 10))
-        room = (lines[0].width - _ADDRESS_WIDTH) / character_width(canvas)
-        self._width = 16 if room >= 16 * 3 - 1 else 8
+        room = lines[0].width / character_width(canvas) - _ADDRESS_CHARACTERS
+        self._width = next((count for count in (16, 8) if 3 * count - 1 <= room), 4)
         top = self._top
         if top is None:
             top = self._rows.scrolled(machine.i, -_ROWS_BEFORE_I, self._width)
@@ -79,18 +79,23 @@ class MemoryPane:
         canvas, skin = self._canvas, self._canvas.skin
         pitch = 3 * character_width(canvas)
         canvas.text(f"{row.address:04X}", line, CODE_SIZE, skin.dim, "mono")
-        digits = line.column(_ADDRESS_WIDTH, pitch * len(row.data))
-        for offset in range(len(row.data)):
-            address = row.address + offset
-            cell = Box(digits.x + pitch * (offset - 1 / 6), line.y, pitch, line.height)
-            if address == marked:
-                canvas.fill(cell, mix(skin.panel, skin.accent, 0.28), 3)
-            elif canvas.pointer.over(cell):
-                canvas.fill(cell, skin.control, 3)
-            self._field.place(address, cell.inset(pitch / 6, 0))
-            watch = partial(self._watch, address)
-            canvas.pointer.add(Target(cell, partial(self._edit, address), right_click=watch))
+        digits = line.column(_ADDRESS_CHARACTERS * pitch / 3, pitch * len(row.data))
+        cells = digits.moved(-pitch / 6, 0)
+
+        def under_pointer() -> int:
+            return row.address + int((canvas.pointer.position[0] - cells.x) // pitch)
+
+        if canvas.pointer.over(cells):
+            canvas.fill(
+                cells.column(pitch * (under_pointer() - row.address), pitch), skin.control, 3
+            )
+        if 0 <= marked - row.address < len(row.data):
+            cell = cells.column(pitch * (marked - row.address), pitch)
+            canvas.fill(cell, mix(skin.panel, skin.accent, 0.28), 3)
+            self._field.place(marked, cell.inset(pitch / 6, 0))
         canvas.text(row.data.hex(" ").upper(), digits, CODE_SIZE, face="mono")
+        edit, watch = (lambda: self._edit(under_pointer())), (lambda: self._watch(under_pointer()))
+        canvas.pointer.add(Target(cells, edit, right_click=watch))
 
     def _draw_sprite(self, top: Box, rows: bytes) -> None:
         canvas, side = self._canvas, top.width / 8

@@ -51,10 +51,12 @@ class RegisterPane:
             canvas.fill(box.inset(-2, 0.5), skin.control, 3)
         canvas.text(register.name, box, CODE_SIZE, name_ink, "mono")
         if in_full:
-            decimal = 4 * character_width(canvas)
+            character = character_width(canvas)
+            decimal = 4 * character
             self._draw_value(box.column(-decimal, decimal), register, ink, is_hex=False)
             box = box.column(0, box.width - decimal)
-            canvas.text(register.alias, box.column(24, box.width - 44), CODE_SIZE, ink, "mono")
+            alias = box.column(3 * character, box.width - 5.5 * character)
+            canvas.text(register.alias, alias, CODE_SIZE, ink, "mono")
         self._draw_value(box, register, ink, is_hex=True)
 
     def _draw_value(self, box: Box, register: views.Register, ink: Colour, is_hex: bool) -> None:

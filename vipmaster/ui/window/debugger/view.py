@@ -40,6 +40,11 @@ class DebuggerView:
         self._memory = MemoryPane(canvas, texts, live, self._field)
         self._watches = WatchPane(canvas, texts, live, console, self._show_watch)
         self._stops_seen = live.stops
+        live.debugger.prints_monitors = False  # They are in view among the watches.
+
+    @property
+    def takes_text(self) -> bool:
+        return self._field.is_open or self._console.active
 
     def takes_key(self, name: str, action: Action | None) -> bool:
         """Give a key to the value being edited or to the command line, if it is meant for them."""
@@ -71,7 +76,7 @@ class DebuggerView:
             self._leave_console()
         boxes = lay_out(canvas.page)
         canvas.pointer.targets.insert(0, Target(canvas.page, self._leave_console))
-        draw_display(canvas, boxes.display, live.debugger.machine.display(), margin=12)
+        self.draw_picture()
         draw_status(canvas, boxes.status, session, live)
         draw_keypad(canvas, boxes.keypad, session, self._leave_console)
         self._stack.draw(boxes.stack)
@@ -83,6 +88,12 @@ class DebuggerView:
         self._console.draw(boxes.console, live)
         self._watches.draw(boxes.watches)
         self._field.draw()
+
+    def draw_picture(self) -> None:
+        """Draw only the VIP's display, which may change in every frame."""
+        box = lay_out(self._canvas.page).display
+        self._canvas.fill(box.inset(-2), self._canvas.skin.background)
+        draw_display(self._canvas, box, self.live.debugger.machine.display(), margin=12)
 
     def _show_watch(self, row: WatchRow) -> None:
         if isinstance(row.point, Breakpoint):

@@ -1,0 +1,250 @@
+"""The panes of the debugger's page, worked by mouse and keyboard."""
+
+import pygame
+import pytest
+
+from tests.ui.test_window_debugger import command, stopped_at_a_bar
+
+CROSS = "\N{MULTIPLICATION SIGN}"
+WITH_A_ROUTINE = """
+:alias d v3
+: main loop d += 1 outer again
+: outer native routine ;
+: routine 0xF8 0x05 0xAF 0xC4 0xF8 0x7B 0x2F 0xD4
+"""
+
+
+@pytest.fixture
+def debugger(user):
+    stopped_at_a_bar(user)
+    return user.session.live.driver.debugger
+
+
+@pytest.fixture
+def in_routine(user, tmp_path):
+    (tmp_path / "own.8o").write_text(WITH_A_ROUTINE)
+    user.event(pygame.DROPFILE, file=str(tmp_path / "own.8o"))
+    user.press("f12")
+    command(user, "break routine")
+    user.wait(0.5)
+    return user.session.live.driver.debugger
+
+
+def box_of(user, start):
+    user.window.draw()
+    return [box for words, box in user.words if words.startswith(start)][-1]
+
+
+def byte_after(user, address, offset=0):
+    """The place of a byte in the row of memory that starts at this address."""
+    row = next(box for words, box in user.words if words == f"{address:04X}" and box.x < 100)
+    return row.x + 52 + 24 * offset, row.centre[1]
+
+
+def go_to(user, text):
+    user.click("Go to")
+    user.type(text)
+    user.window.draw()
+
+
+def scroll(user, place, notches):
+    user.window.draw()
+    user.event(pygame.MOUSEMOTION, pos=place)
+    user.event(pygame.MOUSEWHEEL, y=notches)
+
+
+def test_the_game_opens_with_the_secret_and_the_guess_in_view(user):
+    user.press("1", "2", "f12")
+    user.wait(2)
+    assert user.sees("secret = 03 06 03 02")
+    assert user.sees("guess = 01 02 FF FF")
+
+
+def test_a_breakpoint_is_added_disabled_enabled_and_deleted_by_mouse(user):
+    user.press("f12")
+    user.click("+ Break")
+    user.type("erase-column")
+    [point] = points = user.session.live.driver.debugger.points
+    row = box_of(user, "1 erase-column")
+    user.click((row.x - 9, row.centre[1]))
+    user.press("f")  # The keys are the game's again.
+    user.wait(2)
+    assert (point.enabled, user.session.live.driver.paused) == (False, False)
+    user.click((row.x - 9, row.centre[1]))
+    user.press("f")
+    user.wait(1)
+    assert (user.session.live.driver.paused, user.sees("hit 1")) == (True, True)
+    user.click(CROSS)
+    assert list(points) == []
+
+
+def test_a_value_is_displayed_until_its_cross_is_clicked(user, debugger):
+    command(user, "delete")
+    user.click("+ Value")
+    user.type("exact + 40")
+    assert user.sees("exact + 40 = 41")
+    user.click(CROSS)
+    assert debugger.displays == []
+
+
+def test_a_right_click_watches_a_register_under_its_alias(user, debugger):
+    user.event(pygame.MOUSEBUTTONDOWN, pos=user.where("bar"), button=3)
+    user.press("f5")
+    user.wait(0.5)
+    assert [change.watchpoint.text for change in debugger.stop.changes] == ["bar"]
+
+
+def test_a_long_list_scrolls_to_the_newest_and_back(user, debugger):
+    assert user.sees("secret = ")
+    for number in range(12):
+        command(user, f"watch v{number:x}")
+    assert (user.sees("13 watch vb"), user.sees("secret = ")) == (True, False)
+    scroll(user, user.where("13 watch vb = 0 (0x0)"), 9)
+    assert (user.sees("13 watch vb"), user.sees("secret = ")) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("column", "typed", "value"), [(1205, "10", 16), (1238, "10", 10), (1205, "ROWS + 1", 5)]
+)
+def test_a_register_is_edited_in_the_base_that_was_clicked(user, debugger, column, typed, value):
+    user.click((column, user.where("place")[1]))
+    user.type(typed)
+    assert debugger.machine.v[7] == value
+
+
+def test_an_edit_is_part_of_history(user, debugger):
+    user.click("place")
+    user.type("2a")
+    user.press("f7")
+    user.wait(0.2)
+    after = debugger.machine.snapshot()
+    command(user, "goto start")
+    command(user, "goto end")
+    assert (debugger.machine.snapshot(), debugger.machine.v[7]) == (after, 0x2A)
+
+
+def test_an_edit_that_is_given_up_or_untouched_keeps_the_future(user, debugger):
+    user.press("shift+f7")
+    user.wait(0.2)
+    for keys in (["enter"], ["7", "escape"], ["7"]):
+        user.click("place")
+        user.press(*keys)
+    user.click("Back")  # One click both closes the field and presses the button.
+    user.wait(0.2)
+    assert (debugger.in_past, user.window.takes_text) == (True, False)
+    assert list(user.session.live.driver.transcript).count("> reverse-step") == 2
+
+
+def test_bytes_are_edited_one_after_another_and_a_bad_one_can_be_corrected(user, debugger):
+    go_to(user, "secret")
+    assert user.sees(": secret") and user.sees(": guess")
+    secret = debugger.evaluate("secret")
+    user.click(byte_after(user, secret, 3))
+    user.press("5", "tab", "tab", "1", "f", "f", "enter")
+    assert user.sees("511 does not fit")
+    user.press("backspace", "enter")
+    assert debugger.machine.read(secret, 6).hex() == "03060305ff1f"
+
+
+@pytest.mark.parametrize(
+    ("typed", "seen"),
+    [("500", "0500"), ("ffff", "FFF8"), ("guess + 1", "guess+1"), ("secrte", "did you mean")],
+)
+def test_go_to_takes_a_label_an_address_or_an_expression(user, debugger, typed, seen):
+    go_to(user, typed)
+    assert user.sees(seen)
+
+
+def test_memory_scrolls_by_rows_and_then_follows_i_again(user, debugger):
+    user.click("guess = 01 01 02 02")
+    assert (user.sees(": guess"), user.sees(": secret")) == (True, False)
+    scroll(user, (150, 600), 1)
+    assert user.sees(": secret")
+    user.click("Follow I")
+    assert user.sees("I = broken-bar")
+
+
+def test_a_click_in_the_stack_shows_and_marks_the_line_of_that_call(user, debugger):
+    user.click("main+10")
+    file, _, number = user.session.live.driver.selected.partition(":")
+    assert debugger.symbols.source(file)[int(number) - 1].strip() == "draw-bars"
+    assert user.sees(": main")
+
+
+def test_each_source_has_a_tab(user, debugger):
+    user.click("rules4.8o")
+    assert user.sees(":const TRIES")
+    user.click("Disassembly")
+    assert user.sees("# draw-bar")
+    user.click("mastermind.8o")
+    assert user.sees(": draw-bar")
+
+
+def test_inside_a_routine_the_1802s_register_is_edited_and_not_the_alias(user, in_routine):
+    before = in_routine.machine.v[3]
+    user.click("d")
+    user.type("c3")
+    assert (in_routine.machine.cpu.d, in_routine.machine.v[3]) == (0xC3, before)
+
+
+def test_the_stack_leads_from_1802_code_to_the_source_and_back(user, in_routine):
+    user.click("outer")
+    assert (user.sees("native routine"), user.sees("PLO RF")) == (True, False)
+    user.click("routine")
+    assert user.sees("PLO RF")
+
+
+def test_1802_code_scrolls_by_whole_instructions(user, in_routine):
+    scroll(user, (700, 300), -1)
+    assert (user.sees("LDI 0x7B"), user.sees("NOP"), user.sees("SEQ")) == (True, False, False)
+    scroll(user, (700, 300), 1)
+    assert user.where("20A")[1] < 110
+
+
+def test_queued_keys_are_shown_and_can_be_cleared(user, debugger):
+    command(user, "delete")
+    user.press(*"6543")
+    assert user.sees("Queued")
+    assert [words for words, box in user.words if 270 < box.y < 285 and box.x < 360][1:-1] == [
+        *"6543"
+    ]
+    user.click(CROSS)
+    assert not debugger.timeline.keypad.queue
+
+
+def test_a_larger_window_shows_more_lines(user, debugger):
+    def lines_of_code():
+        user.window.draw()
+        return sum(words.isdigit() and len(words) == 3 for words, _ in user.words)
+
+    before = lines_of_code()
+    pygame.display.set_mode((1280, 1200))
+    user.event(pygame.WINDOWRESIZED)
+    assert lines_of_code() >= before + 15
+
+
+def test_f1_gives_the_keys_and_every_command_even_from_the_command_line(user, debugger):
+    user.press("enter", "f1")
+    assert user.sees("Shift+F7") and user.sees("Right-click a value")
+    user.press("enter")
+    assert all(user.sees(each.summary) for each in debugger.commands)
+    user.press("f1", "f12", "f1")
+    assert user.sees("How to play")
+
+
+def test_between_refreshes_only_the_display_is_drawn_and_the_page_looks_the_same(user):
+    user.session.deal(user.session.live.program.cartridge)
+    user.press("f12")
+    command(user, "frame 12")
+    user.wait(0.5)
+    user.press("f5")
+    user.window.draw()
+    surface, corner = pygame.display.get_surface(), (0, 0, 374, 252)
+    before = pygame.image.tobytes(surface.subsurface(corner), "RGB")
+    user.words.clear()
+    user.window.advance(2 / 60)
+    assert (user.window.draw(), user.words) == (True, [])
+    quick = pygame.image.tobytes(surface.subsurface(corner), "RGB")
+    user.window.invalidate()
+    user.window.draw()
+    assert before != quick == pygame.image.tobytes(surface.subsurface(corner), "RGB")

@@ -45,8 +45,11 @@ class DebuggerHelp(Dialog):
 
     def _draw_column(self, row: Box, sections: list[Section]) -> None:
         canvas, is_commands = self.canvas, self._page == "commands"
-        size, indent = (13, 216) if is_commands else (15, 170)
+        size = 13 if is_commands else 15
         face: Face = "mono" if is_commands else "bold"
+        terms = (term for section in sections for term, _ in section.entries)
+        widest = max(canvas.text_width(term, size - 1, face) for term in terms)
+        indent = min(widest + 20, row.width / 2)
         for title, entries in sections:
             canvas.text(title, row, size + 1, canvas.skin.accent, "bold")
             for term, meaning in entries:

@@ -10,7 +10,7 @@ _MOST_KEY_MARKS = 300
 
 
 def draw_timeline(canvas: Canvas, box: Box, session: Session, live: DebugDriver) -> None:
-    """All of history, with a tick for each key pressed so far and a knob to drag."""
+    """Draw all of history, with a tick for each key pressed so far and a knob to drag."""
     skin, debugger, machine = canvas.skin, live.debugger, live.debugger.machine
     first, span = debugger.first_cycle, max(debugger.last_cycle - debugger.first_cycle, 1)
     track = box.column(8, box.width - 310).inset(0, box.height / 2 - 3)

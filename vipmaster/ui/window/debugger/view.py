@@ -26,21 +26,26 @@ _FRAMES_A_REFRESH_IN_KEY_WAIT = 30
 
 
 class DebuggerView:
-    """One is made for each debugger, since the panes remember places in its program."""
+    """One is made for each debugger. The console outlives it, to keep its history of commands."""
 
     def __init__(self, toolbar: Toolbar, live: DebugDriver, console: Console) -> None:
         self.live = live
         self._canvas, self._session, self._toolbar = toolbar.canvas, toolbar.session, toolbar
-        canvas, texts = toolbar.canvas, toolbar.session.texts
         self._console = console
+        self._stops_seen = live.stops
+        self._make_panes()
+        live.debugger.prints_monitors = False  # They are in view among the watches.
+
+    def _make_panes(self) -> None:
+        """The panes remember places in the program, so an edited program needs new ones."""
+        canvas, texts, live = self._canvas, self._session.texts, self.live
+        self._symbols = live.debugger.symbols
         self._field = Field(canvas)
         self._code = CodePane(canvas, texts, live)
         self._stack = StackPane(canvas, texts, live, self._code)
         self._registers = RegisterPane(canvas, texts, live, self._field)
         self._memory = MemoryPane(canvas, texts, live, self._field)
-        self._watches = WatchPane(canvas, texts, live, console, self._show_watch)
-        self._stops_seen = live.stops
-        live.debugger.prints_monitors = False  # They are in view among the watches.
+        self._watches = WatchPane(canvas, texts, live, self._console, self._show_watch)
 
     @property
     def takes_text(self) -> bool:
@@ -68,6 +73,8 @@ class DebuggerView:
 
     def draw(self) -> None:
         canvas, session, live = self._canvas, self._session, self.live
+        if live.debugger.symbols is not self._symbols:
+            self._make_panes()
         if live.stops != self._stops_seen:
             self._stops_seen = live.stops
             self._console.show_end()

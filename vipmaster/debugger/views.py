@@ -150,9 +150,19 @@ def value_text(core: Core, expression: Expression) -> str:
         return f"({error})"
 
 
+def monitor_block(core: Core, monitor: Monitor) -> range:
+    """The addresses of the bytes that a monitor shows."""
+    start, layout = monitor.base + core.machine.model.v0 * monitor.is_register, monitor.layout
+    size = layout if isinstance(layout, int) else sum(map(_field_size, _FIELD.finditer(layout)))
+    return range(start, start + min(size, _LONGEST_MONITOR))
+
+
+def _field_size(field: re.Match[str]) -> int:
+    return min(int(field[1][:4] or 1), _LONGEST_FIELD)
+
+
 def monitor_text(core: Core, monitor: Monitor) -> str:
-    v0 = core.machine.model.v0
-    address = monitor.base + (v0 if monitor.is_register else 0)
+    v0, address = core.machine.model.v0, monitor_block(core, monitor).start
 
     def take(count: int) -> bytes:
         nonlocal address
@@ -162,7 +172,7 @@ def monitor_text(core: Core, monitor: Monitor) -> str:
         return core.machine.read(address - count & 0xFFFF, count)
 
     def fill(field: re.Match[str]) -> str:
-        data = take(min(int(field[1][:4] or 1), _LONGEST_FIELD))
+        data = take(_field_size(field))
         number = int.from_bytes(data)
         return {
             "b": f"{number:0{8 * len(data)}b}",

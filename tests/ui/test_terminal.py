@@ -59,7 +59,7 @@ def test_the_controls_are_the_windows(new_session, keyboard):
     assert "256 candidates" in shown_after(player, "1122", 2)
     assert "[ 1  3  4  4 ]" in shown_after(player, "h", 1)
     assert "The VIP has hidden a code" in shown_after(player, ["enter", "?"])
-    assert "The solver cracked 3632" in shown_after(player, ["escape", "space"], 10)
+    assert "The solver cracked 3632" in shown_after(player, ["escape", "space"], 13)
     assert guesses_of(session.live.game)[:2] == ["1122", "1344"]
 
 
@@ -88,8 +88,10 @@ def test_the_smallest_terminal_still_shows_notices_and_all_of_the_help(new_sessi
     terminal.size = Size(rows=17, columns=64)
     player = Player(new_session(), StartOptions(), terminal, HALF_BLOCKS, keyboard)
     assert shown_after(player, ["space", "1"]).splitlines()[16] == "The solver has the keypad."
-    pages = [shown_after(player, [key]).splitlines() for key in "?x"]
-    assert (len(pages[0]), pages[1][-1].split()) == (17, ["Ctrl+Q", "Quit"])
+    pages = [shown_after(player, [key]).splitlines() for key in "?xxx"]
+    assert max(map(len, pages)) == 17
+    assert ["Ctrl+Q", "Quit"] in [line.split() for line in pages[1]]
+    assert "(issue 7)" in " ".join(pages[-1])
 
 
 @pytest.mark.parametrize(("rows", "display"), [(24, "64x32"), (33, "64x64")])

@@ -112,7 +112,7 @@ def test_a_whole_duel_with_the_mouse(screen, new_session):
     user.click("Confirm")
     user.wait(1)
     assert user.sees("The solver is looking for 3632")
-    user.wait(15)
+    user.wait(18)
     user.click("Next round")
     while not user.session.live.game.board.over:
         user.wait(1)

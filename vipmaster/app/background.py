@@ -4,12 +4,10 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import Generic, TypeVar
-
-from vipmaster.game.board import Turns
+from typing import Generic, TypeVar, TypeVarTuple
 
 Answer = TypeVar("Answer")
-Question = Callable[[Turns], Answer]
+Arguments = TypeVarTuple("Arguments")
 
 _THREAD_NAME = "solver"
 
@@ -26,7 +24,7 @@ class BackgroundCall(Generic[Answer]):
 
     def __init__(self, in_background: bool = True) -> None:
         self._in_background = in_background
-        self._asked: tuple[Question[Answer], Turns] | None = None
+        self._asked: tuple[object, ...] | None = None
         self._answer: Future[Answer] = Future()
         self._seconds = 0.0
 
@@ -34,17 +32,19 @@ class BackgroundCall(Generic[Answer]):
     def running(self) -> bool:
         return self._asked is not None and not self._answer.done()
 
-    def ask(self, question: Question[Answer], turns: Turns) -> Answer | None:
-        """`question(turns)`, or None for not yet. What it raises is raised here."""
-        if self._asked != (question, turns):
+    def ask(
+        self, question: Callable[[*Arguments], Answer], *arguments: *Arguments
+    ) -> Answer | None:
+        """`question(*arguments)`, or None for not yet. What it raises is raised here."""
+        if self._asked != (question, *arguments):
             if self.running:
                 return None
-            self._asked, self._answer, self._seconds = (question, turns), Future(), 0.0
+            self._asked, self._answer, self._seconds = (question, *arguments), Future(), 0.0
             if self._in_background:
                 # A daemon, so that Ctrl-C never has to wait for a search.
                 threading.Thread(None, self._call, _THREAD_NAME, self._asked, daemon=True).start()
             else:
-                self._call(question, turns)
+                self._call(question, *arguments)
         if not self._answer.done():
             return None
         if self._answer.exception():
@@ -56,10 +56,10 @@ class BackgroundCall(Generic[Answer]):
         seconds, self._seconds = self._seconds, 0.0
         return seconds
 
-    def _call(self, question: Question[Answer], turns: Turns) -> None:
+    def _call(self, question: Callable[[*Arguments], Answer], *arguments: *Arguments) -> None:
         start = time.perf_counter()
         try:
-            answer = question(turns)
+            answer = question(*arguments)
         except Exception as error:
             self._answer.set_exception(error)
         else:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from vipmaster.app.coach.player_record import PlayerRecord
 from vipmaster.app.notices import Notices
 from vipmaster.app.preferences import Preferences
 from vipmaster.app.remembered import Remembered
@@ -17,5 +18,6 @@ class Context:
     texts: Texts
     preferences: Preferences
     remembered: Remembered
+    record: PlayerRecord
     in_background: bool
     notices: Notices = field(default_factory=Notices)

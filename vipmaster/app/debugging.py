@@ -85,8 +85,12 @@ class _MatchInput(InputSource):
         self._match.update_round()
 
     def after_seeking(self) -> None:
+        self._match.note_help()
         self._game.recall()
         self._match.update_round()
+
+    def after_editing(self) -> None:
+        self._match.note_help()
 
     def forget_future(self) -> None:
         self._game.forget_future()

@@ -1,6 +1,7 @@
 """Works out the strategy's guess, and drops it into the open row a peg at a time."""
 
 from vipmaster.app.background import BackgroundCall
+from vipmaster.app.coach.reasoning import Reasoning
 from vipmaster.app.context import Context
 from vipmaster.game.match import Match
 
@@ -8,10 +9,10 @@ from vipmaster.game.match import Match
 class Hint:
     """It has a background call of its own, so that it never gets in the solver's way."""
 
-    def __init__(self, match: Match, context: Context) -> None:
+    def __init__(self, match: Match, context: Context, reasoning: Reasoning) -> None:
         self.call: BackgroundCall[str] = BackgroundCall(context.in_background)
         self.wanted = False
-        self._match = match
+        self._match, self._reasoning = match, reasoning
         self._seconds_a_peg = context.settings.animation.hint_peg
         self._to_place: list[tuple[int, str]] = []
         self._seconds = 0.0
@@ -53,4 +54,5 @@ class Hint:
         if guess is not None:
             match.pegs.clear()
             match.effort.hints += 1
+            self._reasoning.advise(match.game.board.turns, guess)
             self.wanted, self._to_place, self._seconds = False, list(enumerate(guess)), 0.0

@@ -3,6 +3,8 @@
 from collections.abc import Hashable
 
 from vipmaster.app.candidate_count import CandidateCount
+from vipmaster.app.coach.possibilities import Possibilities
+from vipmaster.app.coach.reasoning import Reasoning
 from vipmaster.app.context import Context
 from vipmaster.app.debugging import attach
 from vipmaster.app.drivers import PlainDriver
@@ -24,8 +26,10 @@ class LiveMatch(LiveProgram):
     def __init__(self, match: Match, context: Context) -> None:
         super().__init__(match.program, context)
         self.match = match
-        self.hint = Hint(match, context)
-        self.solver_turn = SolverTurn(match, context)
+        self.reasoning = Reasoning(match, context.texts)
+        self.hint = Hint(match, context, self.reasoning)
+        self.solver_turn = SolverTurn(match, context, self.reasoning)
+        self.possibilities = Possibilities(match, context)
         self.candidates = CandidateCount(match, context.in_background)
         self.row = RowControls(self)
         self._summary_dismissed = False
@@ -87,6 +91,17 @@ class LiveMatch(LiveProgram):
         self.driver.leave_past()
         self.note_players_moves()
         self.match.hand_over(to_solver)
+        self.solver_turn.stop_after = None
+
+    def step_solver(self) -> None:
+        """Have the solver play one guess more than it has been asked for, and then stop."""
+        if self.match.solver_on:
+            played = self.solver_turn.stop_after or len(self.game.board.turns)
+        else:
+            self.hand_over(True)
+            played = len(self.match.guesses)
+        self.solver_turn.stop_after = played + 1
+        self.driver.resume()
 
     def confirm(self) -> None:
         """Play the full row. If it is the solver's secret, that starts the solver's round."""
@@ -146,9 +161,22 @@ class LiveMatch(LiveProgram):
     def _after_running(self, seconds: float) -> None:
         self._add_time(seconds)
         self.candidates.update()
+        self.possibilities.update()
+        if self.solver_turn.step_is_done or self.game.board.decided or not self.match.solver_on:
+            self._end_step()
         if self.game.board.over and not self._logged:
             self._logged = True
             log_game(self.match)
+            self.context.record.add(self.match)
+
+    def _end_step(self) -> None:
+        """Give the keypad back. A duel's round stays the solver's, so there the game pauses."""
+        if self.solver_turn.step_is_done and not self.game.board.decided:
+            if self.match.duel:
+                self.driver.pause()
+            else:
+                self.hand_over(False)
+        self.solver_turn.stop_after = None
 
     def _advance_summary(self, seconds: float) -> None:
         duel, animation = self.match.duel, self.context.settings.animation
@@ -168,7 +196,7 @@ class LiveMatch(LiveProgram):
         if self.match.duel and self.match.solver_on and isinstance(error, StrategyError):
             self._fall_back(error)
         else:
-            self.match.solver_on = False
+            self.match.hand_over(False)
             self.context.notices.say(explain(error))
 
     def _fall_back(self, error: StrategyError) -> None:

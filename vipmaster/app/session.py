@@ -4,6 +4,7 @@ import random
 from pathlib import Path
 
 from vipmaster.app.background import wait_for_calls
+from vipmaster.app.coach.player_record import PlayerRecord
 from vipmaster.app.context import Context
 from vipmaster.app.debug_driver import DebugDriver
 from vipmaster.app.kept_games import KeptGames, slot_of
@@ -27,7 +28,7 @@ from vipmaster.support.text import printable
 
 
 class Session:
-    """With a `writer`, unfinished games and the player's choices are kept for the next start."""
+    """With a `writer`, unfinished games, the player's choices and their record are kept on disk."""
 
     def __init__(
         self,
@@ -40,7 +41,9 @@ class Session:
     ) -> None:
         self.settings, self.texts, self.remembered = settings, texts, Remembered(writer)
         self.preferences = Preferences(settings, self.remembered)
-        self.context = Context(settings, texts, self.preferences, self.remembered, in_background)
+        self.context = Context(
+            settings, texts, self.preferences, self.remembered, PlayerRecord(writer), in_background
+        )
         self.notices = self.context.notices
         self.skin, self.layout = SkinChoice(self.context), LayoutChoice(self.context)
         self.strategy = strategy or settings.strategy  # For the next solo game.
@@ -77,6 +80,10 @@ class Session:
     def keep(self) -> None:
         """Have the game written to disk, if it has changed."""
         self.live.note_players_moves()
+        if self.mastermind:
+            self.context.record.note_help(self.mastermind.match)
+        if problem := self.context.record.take_problem():
+            self.notices.queue(self.texts("standings.not_counted", problem=problem))
         if self._kept and self.writer:
             self._kept.follow(self.live)
             while self.writer.problems:

@@ -22,6 +22,10 @@ class BackgroundWriter:
         self._waiting[path] = job
         self._thread.submit(self._run, path)
 
+    def wait(self) -> None:
+        """Return once the jobs submitted so far have run."""
+        self._thread.submit(lambda: None).result()
+
     def close(self) -> None:
         """Wait for the jobs so far to be done."""
         self._thread.submit(lambda: None).result()

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from vipmaster.app.actions import Action, Place, offered_in
+from vipmaster.app.coach.reasoning import Reason
 from vipmaster.app.live_match import LiveMatch
 from vipmaster.app.session import Session
 from vipmaster.config.texts import Texts
@@ -101,12 +102,21 @@ def guidance(session: Session) -> str:
     if match.mid_duel and (match.solver_on or game.board.over):
         return texts("guide.strategy", strategy=match.strategy) if match.solver_on else ""
     if game.board.over:
-        return texts("guide.again", key=keys.label("new_game"))
+        again = texts("guide.again", key=keys.label("new_game"))
+        return f"{again} {texts('review.offer', key=keys.label('review'))}"
     if match.solver_on:
         return texts("guide.solver", strategy=match.strategy, key=keys.label("solver"))
     if match.pegs.full:
         return texts("guide.confirm", confirm=keys.label("confirm"), clear=f"{ERASE_KEY:X}")
     return texts("guide.type", **_about(game.rules))
+
+
+def reason(session: Session) -> Reason | None:
+    """Why the solver chose its latest guess, unless there is more pressing news."""
+    live, driver = session.mastermind, session.live.driver
+    if live is None or session.notices.current or driver.fault or driver.in_past:
+        return None
+    return live.reasoning.current
 
 
 def banner_secret(session: Session) -> str | None:

@@ -40,6 +40,10 @@ def remembered_file() -> Path:
     return data_folder() / "remembered.json"
 
 
+def record_file() -> Path:
+    return data_folder() / "player-record.sqlite"
+
+
 def last_game_file() -> Path:
     """Where the first release kept its one unfinished game."""
     return data_folder() / "last-game.json"

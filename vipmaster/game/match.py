@@ -1,5 +1,6 @@
 """A solo game or a whole duel: who has the keypad, and how one round leads to the next."""
 
+import os
 from dataclasses import replace
 from functools import lru_cache
 from typing import Self
@@ -35,6 +36,8 @@ class Match:
         self.pegs = PegRow(game)
         self.effort = Effort()
         self.solver_on = False
+        self.game_id = os.urandom(12).hex()  # So that the player's record counts the game once.
+        self._had_help = False
 
     @classmethod
     def for_duel(cls, cartridge: Cartridge, strategy: str, terms: Terms, seed: int) -> Self:
@@ -59,6 +62,21 @@ class Match:
     @property
     def mid_duel(self) -> bool:
         return self.duel is not None and not self.duel.over
+
+    @property
+    def is_players_round(self) -> bool:
+        """Whether the game on the screen is a solo game, or the player's round of a duel."""
+        if (duel := self.duel) is None:
+            return True
+        return (duel.rounds[-1].side if duel.stage == "summary" else duel.side) == "you"
+
+    @property
+    def helped(self) -> bool:
+        """Whether this game has had a hint, the solver, or whatever `note_help` was called for."""
+        return self._had_help or self.solver_on or self.effort.hints > 0
+
+    def note_help(self) -> None:
+        self._had_help = True
 
     @property
     def guesses(self) -> tuple[str, ...]:
@@ -118,6 +136,7 @@ class Match:
 
     def hand_over(self, to_solver: bool) -> None:
         """Give the solver the keypad, or take it back."""
+        self._had_help = self.helped
         self.solver_on = to_solver
         self.pegs.loose.clear()
 

@@ -1,5 +1,6 @@
 """Saved games: readable JSON that carries its own ROM, so it outlives the bundled ones."""
 
+import hashlib
 import json
 import re
 from pathlib import Path
@@ -60,6 +61,8 @@ class _Save(Struct, kw_only=True, omit_defaults=True):
     pegs: dict[int, str] = {}
     strategy: str = ""
     solver_on: bool = False
+    game_id: Annotated[str, Meta(pattern="^[0-9a-f]{0,64}$")] = ""
+    helped: bool = False
     effort: Effort | None = None
     duel: Duel | None = None
     seed: int
@@ -95,6 +98,7 @@ def document_of(playable: Playable) -> Document:
         saved.screen = screen_text(match.game.seen).splitlines()
         saved.pegs, saved.strategy, saved.duel = match.pegs.loose, match.strategy, match.duel
         saved.solver_on, saved.effort = match.solver_on, match.effort
+        saved.game_id, saved.helped = match.game_id, match.helped
         saved.typing.unseen = match.game.unseen_key
     document: Document = msgspec.to_builtins(saved)
     return document
@@ -192,6 +196,11 @@ def _match_from(game: Game, saved: _Save) -> Match:
     match = Match(game, printable(saved.strategy), saved.duel)
     match.solver_on, match.pegs.loose = saved.solver_on, saved.pegs
     match.effort = saved.effort or Effort()
+    # A save of version 1 has no id, but every save of one game has the same seed and ROM.
+    deal = f"{saved.seed} {saved.program.rom}".encode()
+    match.game_id = saved.game_id or hashlib.sha1(deal).hexdigest()
+    if saved.helped:
+        match.note_help()
     for slot, digit in saved.pegs.items():
         if slot not in range(game.rules.rows) or digit not in tuple("0123456789"):
             raise ValueError(f"no peg {digit!r} fits slot {slot}")

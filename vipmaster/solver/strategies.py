@@ -80,6 +80,10 @@ def strategy_names() -> list[str]:
     return [*_BUILT_IN, *sorted(installed_plugins().keys() - _BUILT_IN.keys())]
 
 
+def is_built_in(name: str) -> bool:
+    return name in _BUILT_IN
+
+
 def find_strategy(name: str) -> Strategy:
     """The built-in strategy or plugin of this name. Raises StrategyError if there is none."""
     check_string(name, "the strategy")

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from vipmaster.app.actions.action import Action, Place
+from vipmaster.app.actions.coach import COACH_ACTIONS
 from vipmaster.app.actions.debugging import DEBUGGER_ACTIONS
 from vipmaster.game.board import ERASE_KEY
 
@@ -84,6 +85,7 @@ _TABLE = (
     Action("switch_game", "tab", lambda s: s.switch_game(), CONTROLS | HELP),
     Action("solver", "space", lambda s: s.toggle_solver(), CONTROLS | HELP, _is_mastermind,
            _solver_refusal, lambda s: _live(s).match.solver_on and not _live(s).game.board.over),
+    *COACH_ACTIONS,
     Action("pace", "t", lambda s: s.preferences.next_pace(), CONTROLS | HELP, _is_mastermind),
 
     _on_row("hint", "h", lambda live: live.row.ask_for_hint(), PEGS | HELP,

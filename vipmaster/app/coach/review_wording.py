@@ -67,12 +67,21 @@ def remark(texts: Texts, review: Review, number: int) -> str:
         names = ["certain"] if turn.won else ["wasted", possible]
     else:
         names = [comparison, "won"] if turn.won else [comparison, possible, turn.luck]
-    return " ".join(texts(f"remark.{name}", **blanks) for name in names)
+    sentences = " ".join(texts(f"remark.{name}", **blanks) for name in names)
+    return texts("remark.try", number=number, remark=sentences)
 
 
 def is_weak(turn: ReviewedTurn) -> bool:
-    """Whether the solver's guess was clearly better: a few percent are not worth a word."""
-    return turn.expected > 1.1 * turn.advice_expected or (turn.before == 1 and not turn.won)
+    """Whether the solver's guess was clearly better: by a tenth, and by half a code at least."""
+    if turn.before == 1:
+        return not turn.won
+    return turn.expected - turn.advice_expected > max(turn.advice_expected / 10, 0.5)
+
+
+def costliest_try(review: Review) -> int:
+    """The number of the try whose guess fell furthest behind the solver's."""
+    shortfalls = [(is_weak(turn), turn.expected / turn.advice_expected) for turn in review.turns]
+    return shortfalls.index(max(shortfalls)) + 1
 
 
 def falling(turns: Sequence[ReviewedTurn]) -> list[int]:
@@ -81,7 +90,7 @@ def falling(turns: Sequence[ReviewedTurn]) -> list[int]:
 
 
 def review_lines(texts: Texts, review: Review, width: int = 79) -> list[str]:
-    """The whole review as plain text: the outcome, the table, its key and the chart."""
+    """The review as plain text: the outcome, the table, the chief lesson and the chart."""
     if not review.turns:
         return [texts("review.no_turns")]
     rows = [cells(texts, number, turn) for number, turn in enumerate(review.turns, 1)]
@@ -91,6 +100,8 @@ def review_lines(texts: Texts, review: Review, width: int = 79) -> list[str]:
         *aligned([headings(texts), *rows], "><<>>><><<"),
         "",
         *textwrap.wrap(texts("review.key"), width),
+        "",
+        *textwrap.wrap(remark(texts, review, costliest_try(review)), width),
         "",
         *_chart_lines(texts, review),
     ]

@@ -33,5 +33,8 @@ class InputSource:
     def after_seeking(self) -> None:
         """Called when the machine has been moved to a recorded moment."""
 
+    def after_editing(self) -> None:
+        """Called when a register or memory has been changed by hand."""
+
     def forget_future(self) -> None:
         """Called when what came after this moment is dropped from history."""

@@ -56,6 +56,7 @@ class Timeline:
         yield
         self.branch()
         self.history.record_edit()
+        self.input.after_editing()
 
     def before_running(self) -> None:
         if self.history.in_past:

@@ -10,14 +10,24 @@ from prompt_toolkit.data_structures import Size
 from vipmaster.app import wording
 from vipmaster.app.actions import Place, offered_in
 from vipmaster.app.choices import Choices
+from vipmaster.app.coach.lesson import lesson
 from vipmaster.app.file_prompt import FilePrompt
 from vipmaster.app.live_match import LiveMatch
 from vipmaster.app.session import Session
+from vipmaster.ui.terminal.coach import reason_text, with_panel
 from vipmaster.ui.terminal.drawing import HALF_BLOCKS, braille_lines, half_block_lines, status_line
+from vipmaster.ui.terminal.paging import PagedText
 from vipmaster.vip.model import WIDTH
 
 _LEAST_LINES = 16  # For the picture.
-_LISTED = ("resume", "hint", "duel", "quit")  # Beside the window's main buttons.
+_LISTED = (
+    "resume",
+    "hint",
+    "candidates",
+    "review",
+    "duel",
+    "quit",
+)  # Beside the window's main buttons.
 
 
 class Page(Protocol):
@@ -44,10 +54,11 @@ def game_lines(session: Session, blocks: str, columns: int, rows: int) -> list[s
     heading = banner or wording.title(session)
     below = [
         status,
+        *wrap(reason_text(session), columns),
         *wrap(wording.guidance(session), columns),
         *_key_lines(session, blocks, columns),
     ]
-    return [heading] * (rows > len(screen) + 2) + screen + below
+    return [heading] * (rows > len(screen) + 2) + with_panel(screen, session, columns) + below
 
 
 def wrap(text: str, columns: int) -> list[str]:
@@ -85,39 +96,25 @@ def _legend(session: Session, blocks: str) -> str:
     return f"{lit}  {lit} {exact}    {lit * 4} {misplaced}"
 
 
-class HelpPage:
-    """A screenful at a time."""
-
+class HelpPage(PagedText):
     def __init__(self, session: Session, blocks: str, size: Callable[[], Size]) -> None:
+        super().__init__(session, size)
         self._blocks = blocks
-        self._session = session
-        self._size = size
-        self._first = 0
 
-    def lines(self) -> list[str]:
-        rest, rows = self._all_lines()[self._first :], self._size().rows
-        return rest if self._is_last else [*rest[: rows - 1], self._session.texts("help.more")]
-
-    def key(self, name: str) -> Page | None:
-        if name == "escape" or self._is_last:
-            return None
-        self._first += max(self._size().rows - 1, 1)
-        return self
-
-    @property
-    def _is_last(self) -> bool:
-        return len(self._all_lines()) - self._first <= self._size().rows
-
-    def _all_lines(self) -> list[str]:
-        session, texts, columns = self._session, self._session.texts, self._size().columns
+    def all_lines(self, columns: int) -> list[str]:
+        session, texts = self.session, self.session.texts
         about = [texts("help.program")]
         if session.mastermind:
             about = [texts("help.aim"), _legend(session, self._blocks), texts("help.example")]
-        return [
+        lines = [
             *(line for paragraph in about for line in wrap(paragraph, columns)),
             "",
             *(f"{key:8}{meaning}" for key, meaning in wording.key_help(session, in_terminal=True)),
         ]
+        for heading, paragraphs in lesson(session) if session.mastermind else ():
+            lines += ["", heading.upper()]
+            lines += [line for text in paragraphs for line in wrap(text, columns)]
+        return lines
 
 
 class ChoicesPage:

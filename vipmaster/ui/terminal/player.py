@@ -21,6 +21,7 @@ from vipmaster.app.game_choices import DuelChoices
 from vipmaster.app.session import Session
 from vipmaster.app.start_options import StartOptions
 from vipmaster.config.key_bindings import GRID, LITERAL
+from vipmaster.ui.terminal.coach import ReviewPage, StandingsPage
 from vipmaster.ui.terminal.drawing import ASCII_BLOCKS, blocks_for, summary_lines
 from vipmaster.ui.terminal.pages import ChoicesPage, FilePage, HelpPage, Page, game_lines
 
@@ -55,6 +56,8 @@ class Player:
             self._page = ChoicesPage(DuelChoices(session, options.duel_setup))
         self._pages: dict[str, Callable[[], Page]] = {
             "help": lambda: HelpPage(session, blocks, output.get_size),
+            "review": lambda: ReviewPage(session, output.get_size),
+            "standings": lambda: StandingsPage(session, output.get_size),
             "save": lambda: FilePage(FilePrompt(session, saving=True)),
             "load": lambda: FilePage(FilePrompt(session, saving=False)),
         }
@@ -114,7 +117,12 @@ class Player:
             return self._page.lines()
         if (live := session.mastermind) and live.summary_due and live.match.duel:
             summary = summary_lines(session, live.match.duel)[: max(size.rows - 2, 1)]
-            return [*summary, "", session.notices.current or session.texts("summary.keys")]
+            keys = session.texts("summary.keys")
+            if live.match.duel.over:
+                keys += " " + session.texts(
+                    "review.offer", key=session.settings.keys.label("review")
+                )
+            return [*summary, "", session.notices.current or keys]
         return game_lines(session, self._blocks, size.columns, size.rows)
 
     def _on_keys(self, event: KeyPressEvent) -> None:

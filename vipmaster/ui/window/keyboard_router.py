@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _PASTE = ("ctrl+v", "shift+insert")
 _WORK_IN_ANY_DIALOG = ("quit", "full_screen", "screenshot")
-_WORK_IN_A_SUMMARY = ("save", "load", "skin", "mute")
+_WORK_IN_A_SUMMARY = ("save", "load", "skin", "mute", "review", "standings")
 
 
 class KeyboardRouter:

@@ -7,6 +7,7 @@ from vipmaster.ui.window.geometry import Box
 GAP = 14
 BEZEL = 16  # Around the picture.
 _PEG_BOARD_WIDTH = 418
+_PANEL_WIDTH = 240
 _CONTROLS_HEIGHT = 52
 _LEAST_BELOW_DISPLAY = 206
 _LARGEST_KEYPAD = 320
@@ -18,15 +19,22 @@ class PlayLayout(NamedTuple):
     status: Box
     controls: Box
     pegs: Box | None = None
+    panel: Box | None = None
 
 
 def header_of(page: Box) -> Box:
     return Box(24, 16, page.width - 48, 36)
 
 
-def layout_for(page: Box, with_pegs: bool) -> PlayLayout:
+def layout_for(page: Box, with_pegs: bool, with_panel: bool = False) -> PlayLayout:
+    """The panel of candidates takes its room from the side of the display."""
     body = Box(24, 64, page.width - 48, page.height - 84)
-    return _beside_pegs(body) if with_pegs else _beside_keypad(body)
+    layout = _beside_pegs(body) if with_pegs else _beside_keypad(body)
+    if not with_panel:
+        return layout
+    room = layout.display
+    display = room.column(0, room.width - _PANEL_WIDTH - GAP)
+    return layout._replace(display=display, panel=room.column(-_PANEL_WIDTH, _PANEL_WIDTH))
 
 
 def _beside_pegs(body: Box) -> PlayLayout:

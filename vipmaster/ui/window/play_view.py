@@ -4,9 +4,12 @@ from functools import partial
 
 from vipmaster.app import wording
 from vipmaster.app.actions import Place, offered_in
+from vipmaster.app.coach.reasoning import Reason
 from vipmaster.app.session import Session
 from vipmaster.config.skins import ink_on
 from vipmaster.ui.window.canvas import Canvas
+from vipmaster.ui.window.coach.candidates_panel import CandidatesPanel
+from vipmaster.ui.window.coach.reason import draw_reason
 from vipmaster.ui.window.geometry import Box
 from vipmaster.ui.window.machine_view import draw_display, draw_keypad
 from vipmaster.ui.window.peg_board import PegBoard
@@ -22,6 +25,7 @@ class PlayView:
         self._toolbar = toolbar
         self._session = toolbar.session
         self._peg_board = PegBoard(canvas, toolbar)
+        self._panel = CandidatesPanel(canvas, self._session.texts)
 
     def draw(self) -> None:
         canvas, session, live = self._canvas, self._session, self._session.mastermind
@@ -29,9 +33,8 @@ class PlayView:
         if session.preferences.display_only and not needs_pegs:
             self._draw_display_only()
             return
-        layout = layout_for(
-            canvas.page, bool(needs_pegs or (live and session.preferences.peg_board))
-        )
+        with_pegs = needs_pegs or (live and session.preferences.peg_board)
+        layout = layout_for(canvas.page, bool(with_pegs), bool(live and live.possibilities.shown))
         self.draw_header()
         draw_display(canvas, layout.display, session.live.picture)
         draw_keypad(canvas, layout.keypad, session)
@@ -39,6 +42,8 @@ class PlayView:
         self._draw_controls(layout.controls)
         if live and layout.pegs:
             self._peg_board.draw(layout.pegs, live)
+        if live and layout.panel:
+            self._panel.draw(layout.panel, live.game.rules, live.possibilities.current)
 
     def _draw_display_only(self) -> None:
         """Draw the picture, and over it only what the player would otherwise be puzzled by."""
@@ -82,6 +87,9 @@ class PlayView:
         status = heading.column(0, heading.width - count_width - 12)
         ink = skin.accent if session.mastermind and session.mastermind.game.board.won else skin.text
         canvas.text(wording.status(session), status, 22, ink, "bold")
+        if reason := wording.reason(session):
+            self._draw_reason(inner.row(34, inner.height - 30), reason)
+            return
         ink = skin.text if session.notices.current else skin.dim
         ink = skin.warning if session.notices.is_problem or session.live.driver.fault else ink
         has_legend = session.mastermind and not session.live.driver.fault
@@ -89,6 +97,14 @@ class PlayView:
         canvas.paragraph(wording.guidance(session), room, 16, ink)
         if has_legend:
             draw_legend(canvas, inner.row(-28, 26).column(0, 544).columns(2), session)
+
+    def _draw_reason(self, box: Box, reason: Reason) -> None:
+        """The reason takes the place of the legend, and in a small card of the guidance too."""
+        if box.height >= 116:
+            guidance = wording.guidance(self._session)
+            self._canvas.text(guidance, box.row(-24, 22), 15, self._canvas.skin.dim)
+            box = box.row(0, min(box.height - 28, 160))
+        draw_reason(self._canvas, box, reason, self._session.texts)
 
     def _draw_controls(self, box: Box) -> None:
         actions = offered_in(Place.CONTROLS, self._session)

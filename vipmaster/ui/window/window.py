@@ -17,6 +17,9 @@ from vipmaster.app.start_options import StartOptions
 from vipmaster.config.skins import default_skin
 from vipmaster.support.text import explain
 from vipmaster.ui.window.canvas import Canvas
+from vipmaster.ui.window.coach.lesson_dialog import LessonDialog
+from vipmaster.ui.window.coach.review_dialog import ReviewDialog
+from vipmaster.ui.window.coach.standings_dialog import StandingsDialog
 from vipmaster.ui.window.debugger.console import Console
 from vipmaster.ui.window.debugger.help import DebuggerHelp
 from vipmaster.ui.window.debugger.view import DebuggerView
@@ -35,7 +38,10 @@ from vipmaster.ui.window.toolbar import Toolbar
 # The page that each action of that name opens.
 _PAGES: dict[str, Callable[[Canvas, Toolbar], Dialog]] = {
     "help": Help,
+    "lesson": LessonDialog,
     "menu": Menu,
+    "review": ReviewDialog,
+    "standings": StandingsDialog,
     "save": partial(Files, saving=True),
     "load": partial(Files, saving=False),
 }
@@ -134,6 +140,8 @@ class Window:
             (wording.status(session), wording.guidance(session), wording.candidates(session)),
             live and (live.game.board, live.game.pending(), live.hint.falling),
             live and tuple(live.match.pegs.slots),
+            live and (live.reasoning.current, id(live.possibilities.current)),
+            self.dialog and self.dialog.state(),
             self.debugger and self.debugger.state(),
         )
 

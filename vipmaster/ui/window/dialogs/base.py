@@ -1,7 +1,7 @@
 """What every dialog has: a card over the shaded page, and buttons that the keyboard can reach."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.geometry import Box
@@ -43,6 +43,10 @@ class Dialog(ABC):
         self.canvas.text(self.title, inner.row(0, 40), 28, self.canvas.skin.accent, "bold")
         self._focusable = []
         self.draw_body(inner.row(52, inner.height - 52))
+
+    def state(self) -> Hashable:
+        """All that changes the dialog with no event to announce it. It is called every frame."""
+        return None
 
     def close(self) -> None:
         self.closed = True

@@ -1,16 +1,22 @@
 """The rules, the two bars and the keys."""
 
 from vipmaster.app import wording
+from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.dialogs.base import Dialog
 from vipmaster.ui.window.geometry import Box
 from vipmaster.ui.window.machine_view import draw_keypad
 from vipmaster.ui.window.play_view import draw_legend
+from vipmaster.ui.window.toolbar import Toolbar
 from vipmaster.ui.window.widgets import bar, peg
 
 
 class Help(Dialog):
     size = (1080, 690)
     action = "help"
+
+    def __init__(self, canvas: Canvas, toolbar: Toolbar) -> None:
+        super().__init__(canvas, toolbar)
+        self.focus = int(self.session.mastermind is not None)  # On the button that closes.
 
     @property
     def title(self) -> str:
@@ -26,7 +32,8 @@ class Help(Dialog):
             self.canvas.pointer.targets.clear()  # Here the keypad is only a picture.
         self._draw_keys(keys.row(0, keys.height - 48))
         self.canvas.paragraph(self.texts("help.drop"), rules.row(-42, 42), 14, self.canvas.skin.dim)
-        self.footer(box, {"close": self.close})
+        lesson = {"lesson": self.then("lesson")} if self.session.mastermind else {}
+        self.footer(box, {**lesson, "close": self.close})
 
     def _draw_rules(self, box: Box) -> None:
         canvas, texts = self.canvas, self.texts

@@ -8,6 +8,7 @@ from vipmaster.game.duel import Duel
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.dialogs.base import Dialog
 from vipmaster.ui.window.geometry import Box, Point
+from vipmaster.ui.window.line_chart import draw_series
 from vipmaster.ui.window.toolbar import Toolbar
 
 _TABLE_WIDTH = 470
@@ -21,7 +22,7 @@ class Summary(Dialog):
         self._live = live
         self._charted = duel.over and self.session.settings.chart
         self.size = (1040 if self._charted else _TABLE_WIDTH + 64, 460)
-        self.focus = 1  # On the main button.
+        self.focus = 2 if duel.over else 1  # On the main button.
 
     @property
     def title(self) -> str:
@@ -35,7 +36,8 @@ class Summary(Dialog):
         if self._charted:
             self._draw_chart(box.column(-460, 460).row(0, 296))
         if self.duel.over:
-            self.footer(box, {"new_duel": self.then("duel"), "close": self.close})
+            review = partial(self.toolbar.perform, "review")
+            self.footer(box, {"review": review, "new_duel": self.then("duel"), "close": self.close})
         else:
             what_next = self.texts(f"summary.{self.duel.side}_next")
             self.canvas.paragraph(self.session.notices.current or what_next, box.row(266, 50), 18)
@@ -74,16 +76,4 @@ class Summary(Dialog):
         keys = box.row(0, 36).column(-220, 220).columns(2)
         for round, key in zip(self.duel.rounds, keys, strict=True):
             points = [place(n, guess.score) for n, guess in enumerate(round.record.guesses)]
-            self._draw_series(points, key, round.side)
-
-    def _draw_series(self, points: list[Point], key: Box, side: str) -> None:
-        """Dots for the player and squares for the solver, so that colour is not the only cue."""
-        canvas = self.canvas
-        colour = canvas.skin.accent if side == "you" else canvas.skin.dim
-        canvas.line(points, colour, 1)
-        for point in (*points, key.column(0, 20).centre):
-            if side == "you":
-                canvas.disc(point, 7, colour)
-            else:
-                canvas.fill(Box.around(point, 4.5), colour)
-        canvas.text(self.texts(f"side.{side}"), key.column(24, key.width - 24), 15)
+            draw_series(canvas, points, key, self.texts(f"side.{round.side}"), round.side == "you")

@@ -1,0 +1,144 @@
+"""The page of the player's record: its figures and words, for one set of rules at a time."""
+
+import functools
+import time
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import groupby
+from typing import TYPE_CHECKING, NamedTuple
+
+from vipmaster.app.background import BackgroundCall
+from vipmaster.app.coach.record_file import RecordError, Result
+from vipmaster.game.cartridge import FOUR_DIGITS
+from vipmaster.solver import Rules, Solver, SolverError, Tally
+from vipmaster.solver.duration import tally_seconds
+from vipmaster.support.text import explain
+
+if TYPE_CHECKING:
+    from vipmaster.app.session import Session
+
+LONGEST_TALLY = 30  # In seconds. A strategy that would take longer gives way to Knuth's.
+FIGURES = ("games", "wins", "streak", "best_streak", "average")
+
+_solver_tallies: dict[tuple[Rules, str], Tally] = {}
+
+
+class Standing(NamedTuple):
+    """The results of one kind of game. The solver plays each secret once, and has no streaks."""
+
+    tally: Tally
+    streak: int | None = None
+    best_streak: int | None = None
+
+    @classmethod
+    def of(cls, won_on: list[int | None]) -> "Standing":
+        runs = [len(list(games)) * won for won, games in groupby(won_on, key=bool)] or [0]
+        return cls(Tally.of(won_on), runs[-1], max(runs))
+
+    def figures(self) -> list[str]:
+        """The values of FIGURES."""
+        tally = self.tally
+        counts = (tally.games, tally.won, self.streak, self.best_streak)
+        average = f"{tally.total / tally.won:.2f}" if tally.won else "-"
+        return [*("-" if count is None else f"{count:,}" for count in counts), average]
+
+    def histogram(self, tries: int) -> list[int]:
+        """The games won on each try, and last the games lost."""
+        wins = (self.tally.histogram.get(number, 0) for number in range(1, tries + 1))
+        return [*wins, self.tally.games - self.tally.won]
+
+
+class _Unwanted(Exception):
+    """The page no longer shows the rules whose tally is being worked out."""
+
+
+class Standings:
+    """It reads the file and plays the solver's games in the background: call `update` to see."""
+
+    def __init__(self, session: "Session") -> None:
+        self._session, self._texts = session, session.texts
+        self._reading: BackgroundCall[list[Result]] = BackgroundCall(session.context.in_background)
+        self._tallying: BackgroundCall[Tally] = BackgroundCall(session.context.in_background)
+        self._first = session.mastermind.game.rules if session.mastermind else FOUR_DIGITS
+        self._results: list[Result] = []
+        self._last_update = time.monotonic()
+        self._solver_failed = False
+        self.rules = self._first
+        self.problem = ""
+
+    def update(self) -> Hashable:
+        """Take in what has been worked out, and return a value that changes when the page does."""
+        self._last_update, key = time.monotonic(), (self.rules, self._strategy)
+        if not self.problem:
+            self._read_record()
+        if key not in _solver_tallies and not self._solver_failed:
+            self._tally_solver(*key)
+        return len(self._results), key in _solver_tallies, self.problem
+
+    @property
+    def all_rules(self) -> list[Rules]:
+        """The current game's rules, and then the others that the record has, the latest first."""
+        return list(dict.fromkeys([self._first, *(each.rules for each in self._results[::-1])]))
+
+    def turn_page(self, step: int) -> None:
+        choices = self.all_rules
+        self.rules = choices[(choices.index(self.rules) + step) % len(choices)]
+
+    @property
+    def heading(self) -> str:
+        rules, symbols = self.rules, self.rules.symbols
+        return self._texts(
+            "standings.rules" if rules.repeats else "standings.rules_no_repeats",
+            rows=rules.rows,
+            lowest=symbols[0],
+            highest=symbols[-1],
+            tries=rules.tries,
+        )
+
+    def columns(self) -> list[tuple[str, Standing | None]]:
+        """The player's own games, helped ones, and the solver's or None for not yet, with names."""
+        texts, strategy = self._texts, self._strategy
+        games = [result for result in self._results if result.rules == self.rules]
+        tally = _solver_tallies.get((self.rules, strategy))
+        return [
+            (texts("standings.own"), Standing.of([g.won_on for g in games if not g.helped])),
+            (texts("standings.helped"), Standing.of([g.won_on for g in games if g.helped])),
+            (texts("standings.solver", strategy=strategy), Standing(tally) if tally else None),
+        ]
+
+    def labels(self) -> tuple[list[str], list[str]]:
+        """The names of a standing's figures, and those of its histogram's bars."""
+        texts = self._texts
+        tries = [texts("standings.won_on", number=n) for n in range(1, self.rules.tries + 1)]
+        return [texts(f"standings.{name}") for name in FIGURES], [*tries, texts("standings.lost")]
+
+    @property
+    def _strategy(self) -> str:
+        live = self._session.mastermind
+        strategy = live.match.strategy if live else self._session.strategy
+        return strategy if tally_seconds(self.rules, strategy) <= LONGEST_TALLY else "knuth"
+
+    def _read_record(self) -> None:
+        try:
+            self._results = self._reading.ask(self._session.context.record.results) or self._results
+        except RecordError as error:
+            self.problem = self._texts("standings.unreadable", problem=explain(error))
+
+    def _tally_solver(self, rules: Rules, strategy: str) -> None:
+        try:
+            if tally := self._tallying.ask(self._tally, rules, strategy):
+                _solver_tallies[rules, strategy] = tally
+        except _Unwanted:
+            pass  # The next update asks again.
+        except SolverError as error:
+            self._solver_failed, self.problem = True, explain(error)
+
+    def _tally(self, rules: Rules, strategy: str) -> Tally:
+        return Solver(rules, strategy).tally(functools.partial(self._while_shown, rules))
+
+    def _while_shown(self, rules: Rules, games: Iterable[int | None]) -> Iterator[int | None]:
+        """The games, for as long as a page that shows these rules keeps calling `update`."""
+        for game in games:
+            is_closed = time.monotonic() > self._last_update + 1
+            if rules != self.rules or (is_closed and self._session.context.in_background):
+                raise _Unwanted
+            yield game

@@ -1,0 +1,1 @@
+"""The coach's part of the window: reasons, the panel of candidates, and its three pages."""

@@ -15,6 +15,14 @@ def test_a_line_without_code_gives_its_breakpoint_to_the_next(launched, program)
     assert found["breakpoints"] == [{"line": 8}, {"line": 10}]
 
 
+def test_a_breakpoint_in_a_macro_shows_its_own_line_and_then_the_use(launched, program):
+    launched.set_lines(program, 4)
+    launched.move("continue")
+    frames = [(frame["name"], frame["line"]) for frame in launched.frames]
+    assert frames == [("twice (macro)", 4), ("main", 12)]
+    assert launched.lines_after("next") == [13]
+
+
 def test_conditions_and_going_back(launched, program):
     launched.set_lines(program, 18, condition="total >= 5")
     for command, total in ("continue", 5), ("continue", 10), ("reverseContinue", 5):
@@ -59,6 +67,15 @@ def test_data_breakpoints(launched, scope, name, access, line):
     stop = launched.move("continue")
     assert (stop["reason"], stop["hitBreakpointIds"]) == ("data breakpoint", [point["id"]])
     assert launched.line == line
+
+
+def test_a_monitor_with_a_format_is_watched_over_all_of_its_fields(editor, program):
+    program.write_text(': main v3 := 1\nv4 := 1\nloop again :monitor v1 "%2i and %x"')
+    editor.launch(program)
+    [name] = editor.variables("Monitors")
+    data = editor.ask("dataBreakpointInfo", name=name, variablesReference=editor.scope("Monitors"))
+    editor.ask("setDataBreakpoints", breakpoints=[{"dataId": data["dataId"]}])
+    assert [editor.move("continue")["reason"] for _ in range(2)] == ["data breakpoint", "pause"]
 
 
 def test_what_cannot_be_watched_says_why(launched):

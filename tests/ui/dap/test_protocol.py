@@ -95,7 +95,7 @@ def test_every_kind_of_message_fits_the_schema(public, editor, program):
     jsonschema = pytest.importorskip("jsonschema")
     editor.respond_to("attach", {})
     editor.write(framed(b"?"))
-    editor.launch(program, {"supportsInvalidatedEvent": True, "supportsMemoryEvent": True})
+    editor.launch(program, {"supportsInvalidatedEvent": True})
     for command, arguments in requests_for(program).items():
         editor.ask(command, **arguments)
     for command in ("continue", "continue", "stepOut", "stepIn", "next", "stepBack"):

@@ -60,12 +60,6 @@ class Adapter:
     def say(self, text: str, category: str = "console", **place: object) -> None:
         self.send("output", {"category": category, "output": f"{text}\n", **place})
 
-    def take(self, debuggee: Debuggee) -> None:
-        """Take charge of a program that has just been launched."""
-        self.debuggee = debuggee
-        self._load_sources()
-        self.breakpoints.set_all(debuggee.debugger)
-
     def start(self) -> None:
         """Set off from the first instruction, once the client has sent its breakpoints."""
         if not self.is_started:
@@ -80,9 +74,9 @@ class Adapter:
         else:
             debugger.run_forwards(Goal(), may_stay=True)
 
-    def terminate(self) -> None:
+    def terminate(self, exit_code: int = 0) -> None:
         self.close()
-        self.send("exited", {"exitCode": 0})
+        self.send("exited", {"exitCode": exit_code})
         self.send("terminated")
 
     def close(self) -> None:
@@ -103,7 +97,7 @@ class Adapter:
             return
         self.note_program()
         debugger = self.debugger
-        for change in self.breakpoints.changes(debugger, self.sources):
+        for change in self.breakpoints.changes(self.sources):
             self.send("breakpoint", change)
         if debugger.running and self.stop:
             self.stop = None
@@ -117,14 +111,11 @@ class Adapter:
         return self.debugger.machine.cycles != self._stopped_at
 
     def note_program(self) -> None:
-        if self.debugger.symbols is not self._symbols:
-            self._load_sources()
-            self.breakpoints.set_pending(self.debugger)
-
-    def _load_sources(self) -> None:
-        assert self.debuggee
-        self._symbols = self.debugger.symbols
-        self.sources.load(self._symbols, self.debuggee.program.cartridge.files)
+        """Follow a launch, a reload, or a change to another game in the window."""
+        if self.debuggee and self.debugger.symbols is not self._symbols:
+            self._symbols = self.debugger.symbols
+            self.sources.load(self._symbols, self.debuggee.program.cartridge.files)
+            self.breakpoints.follow(self.debugger)
 
     def _note_stop(self, stop: Stop) -> None:
         if stop.message and stop.reason is not Reason.INTERRUPTED:

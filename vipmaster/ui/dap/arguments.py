@@ -16,7 +16,6 @@ class Initialize(Arguments, frozen=True):
     columns_start_at1: bool = True
     path_format: str = "path"
     supports_invalidated_event: bool = False
-    supports_memory_event: bool = False
 
 
 class Launch(Arguments, frozen=True):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import chain, count
 
 from vipmaster.debugger import CommandError, Stop
-from vipmaster.debugger.breakpoints import Breakpoint, Point
+from vipmaster.debugger.breakpoints import Breakpoint, Point, Points
 from vipmaster.debugger.commands import stopping
 from vipmaster.debugger.core import Core
 from vipmaster.support.text import explain
@@ -33,6 +33,7 @@ class ClientBreakpoints:
     def __init__(self) -> None:
         self._groups: dict[Hashable, list[ClientBreakpoint]] = {}
         self._ids = count(1)
+        self._points = Points()  # Those of the debugger in which they are set.
 
     def __iter__(self) -> Iterator[ClientBreakpoint]:
         return chain(*self._groups.values())
@@ -41,31 +42,27 @@ class ClientBreakpoints:
         self, group: Hashable, wanted: list[ClientBreakpoint], core: Core | None, sources: Sources
     ) -> list[Json]:
         """Swap one source's breakpoints, or one kind's, for others. Returns how those stand."""
-        points = _by_number(core)
-        for old in self._groups.get(group, ()):
-            if core and old.number in points:
-                core.points.remove(points[old.number])
+        self._unset(self._groups.get(group, ()))
         self._groups[group] = wanted
         for each in wanted:
             each.id = next(self._ids)
         if core:
             _set(wanted, core)
-        points = _by_number(core)
+        points = self._by_number()
         for each in wanted:
             each.told = _describe(each, points.get(each.number), sources)
         return [each.told for each in wanted]
 
-    def set_all(self, core: Core) -> None:
-        """Set every one in a debugger that has just been launched."""
-        _set(self, core)
-
-    def set_pending(self, core: Core) -> None:
-        """Try again those that could not be set, since the program has changed."""
+    def follow(self, core: Core) -> None:
+        """Go over to a new program. After a reload, only those that were not set need setting."""
+        if core.points is not self._points:
+            self._unset(self)
+            self._points = core.points
         _set((each for each in self if each.number is None), core)
 
-    def changes(self, core: Core, sources: Sources) -> Iterator[Json]:
+    def changes(self, sources: Sources) -> Iterator[Json]:
         """An event's body for each that has been moved, set or deleted since the client heard."""
-        points = _by_number(core)
+        points = self._by_number()
         for group in self._groups.values():
             for each in list(group):
                 if each.number is not None and each.number not in points:
@@ -80,9 +77,15 @@ class ClientBreakpoints:
         numbers = {point.number for point in points}
         return [each for each in self if each.number in numbers]
 
+    def _unset(self, unwanted: Iterable[ClientBreakpoint]) -> None:
+        points = self._by_number()
+        for each in unwanted:
+            if each.number in points:
+                self._points.remove(points[each.number])
+            each.number = None
 
-def _by_number(core: Core | None) -> dict[int | None, Point]:
-    return {point.number: point for point in core.points} if core else {}
+    def _by_number(self) -> dict[int | None, Point]:
+        return {point.number: point for point in self._points}
 
 
 def _set(wanted: Iterable[ClientBreakpoint], core: Core) -> None:

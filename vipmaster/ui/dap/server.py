@@ -65,9 +65,7 @@ def serve(connection: Connection, launcher: Launcher) -> None:
                     _answer(connection, adapter, request)
                 case Malformed(problem):
                     adapter.say(f"A message from the editor was ignored: {problem}.", "stderr")
-            adapter.note_changes()
-            seconds = adapter.debuggee.advance() if adapter.debuggee else None
-            adapter.note_changes()
+            seconds = _advance(adapter)
             while adapter.events:
                 connection.send_event(*adapter.events.popleft())
     except EOFError:
@@ -76,21 +74,36 @@ def serve(connection: Connection, launcher: Launcher) -> None:
         adapter.close()
 
 
+def _advance(adapter: Adapter) -> float | None:
+    """Run the program for a slice, and return how long the next one can wait."""
+    try:
+        adapter.note_changes()
+        seconds = adapter.debuggee.advance() if adapter.debuggee else None
+        adapter.note_changes()
+    except Exception as error:  # Such as a window that fails. The editor should hear why.
+        adapter.say(_explain(error), "stderr")
+        adapter.terminate(exit_code=1)
+        return None
+    return seconds
+
+
 def _answer(connection: Connection, adapter: Adapter, request: Request) -> None:
     try:
         body = _handle(adapter, request)
-    except msgspec.ValidationError as error:
-        problem = f"{request.command} has a wrong argument: {explain(error)}"
-    except (ValueError, OSError) as error:
-        problem = explain(error)
+    except Exception as error:  # Not even a bug of ours, or of a plugin, should cost the session.
         if isinstance(error, AssemblyError):
             _show_in_source(adapter, error)
-    except Exception as error:  # A bug of ours, or of a plugin, should not cost the session.
-        problem = f"internal error: {error!r}"
+        connection.refuse(request, _explain(error), request.command in ("launch", "restart"))
     else:
         connection.respond(request, body)
-        return
-    connection.refuse(request, problem, show_user=request.command in ("launch", "restart"))
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, msgspec.ValidationError):
+        return f"an argument is wrong: {explain(error)}"
+    return (
+        explain(error) if isinstance(error, ValueError | OSError) else f"internal error: {error!r}"
+    )
 
 
 def _handle(adapter: Adapter, request: Request) -> Json | None:

@@ -1,13 +1,14 @@
 """The scopes that an editor shows at a stop, and the variables in each."""
 
 from collections.abc import Callable
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from vipmaster.debugger import CommandError, views
 from vipmaster.debugger.core import Core
 from vipmaster.debugger.errors import unknown
 from vipmaster.debugger.stop_messages import number_text
-from vipmaster.debugger.variables import CHIP8, COUNTERS
+from vipmaster.debugger.variables import CHIP8, COUNTERS, VARIABLES
 from vipmaster.ui.dap.connection import Json
 from vipmaster.ui.dap.memory import reference_to
 from vipmaster.vip.formats.pictures import screen_text
@@ -16,9 +17,20 @@ from vipmaster.vip.formats.pictures import screen_text
 class Variable(NamedTuple):
     name: str
     value: str
-    expression: str = ""  # Through which it is set and watched.
-    address: int | None = None  # Of the memory that it is, or points to.
-    size: int = 1  # In bytes.
+    register: str = ""  # Its name in VARIABLES, if it is a register or a counter.
+    block: range = range(0)  # The bytes, if it is a monitor.
+    address: int | None = None  # Where the editor's memory view opens.
+
+    @property
+    def expression(self) -> str:
+        """What stands for it in a command. For a block that is its first byte."""
+        if self.block:
+            return f"[{reference_to(self.block.start)}]"
+        return self.register and f"${self.register}"
+
+    @property
+    def is_settable(self) -> bool:
+        return bool(self.register and VARIABLES[self.register].write)
 
 
 def _registers(registers: list[views.Register]) -> list[Variable]:
@@ -26,28 +38,29 @@ def _registers(registers: list[views.Register]) -> list[Variable]:
         Variable(
             alias if alias and alias not in CHIP8 else name,
             number_text(value),
-            f"${name}",
-            value if bits == 16 else None,
+            name,
+            address=value if bits == 16 else None,
         )
         for name, alias, value, bits, _ in registers
     ]
 
 
 def _monitors(core: Core) -> list[Variable]:
-    shown = [Variable(name, value) for name, value in views.monitors(core)]
-    for index, monitor in enumerate(core.symbols.map.monitors):
-        address = monitor.base + (core.machine.model.v0 if monitor.is_register else 0)
-        size = monitor.layout if isinstance(monitor.layout, int) else 1
-        expression = f"[{reference_to(address)}]"
-        shown[index] = shown[index]._replace(expression=expression, address=address, size=size)
-    return shown
+    """The source's monitors, and after them the expressions on `display`, which have no block."""
+    blocks = (views.monitor_block(core, monitor) for monitor in core.symbols.map.monitors)
+    return [
+        Variable(name, value, block=block, address=block.start if block else None)
+        for (name, value), block in zip(
+            views.monitors(core), chain(blocks, repeat(range(0))), strict=False
+        )
+    ]
 
 
 def _clock_and_keys(core: Core) -> list[Variable]:
     machine = core.machine
     keys = {"keys down": sorted(machine.keys_down), "keys queued": core.timeline.keypad.queue}
     return [
-        *(Variable(name, str(each.read(machine)), f"${name}") for name, each in COUNTERS.items()),
+        *(Variable(name, str(each.read(machine)), name) for name, each in COUNTERS.items()),
         *(Variable(name, " ".join(f"{key:X}" for key in each)) for name, each in keys.items()),
     ]
 
@@ -86,24 +99,19 @@ def find(core: Core, reference: int, name: str) -> Variable:
     """A register is found by its own name as well as by its alias."""
     variables = in_scope(core, reference)
     for variable in variables:
-        if name == variable.name or f"${name.lower()}" == variable.expression:
+        if name == variable.name or (variable.register and name.lower() == variable.register):
             return variable
     raise unknown("variable", name, (variable.name for variable in variables))
 
 
-def is_settable(core: Core, variable: Variable) -> bool:
-    is_one_value = variable.expression and variable.size == 1
-    return bool(is_one_value and core.parse(variable.expression).variable.write)
-
-
-def describe(core: Core, variable: Variable) -> Json:
+def describe(variable: Variable) -> Json:
     described: Json = {"name": variable.name, "value": variable.value, "variablesReference": 0}
-    if variable.expression and variable.size == 1:
-        described |= {"evaluateName": variable.expression}
-    if variable.expression.startswith("$") and variable.expression != f"${variable.name}":
-        described["type"] = variable.expression[1:]  # Which register the alias is.
+    if variable.register:
+        described["evaluateName"] = variable.expression
+    if variable.register not in ("", variable.name):
+        described["type"] = variable.register  # Which register the alias is.
     if variable.address is not None:
         described["memoryReference"] = reference_to(variable.address)
-    if not is_settable(core, variable):
+    if not variable.is_settable:
         described["presentationHint"] = {"attributes": ["readOnly"]}
     return described

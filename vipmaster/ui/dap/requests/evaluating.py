@@ -42,7 +42,7 @@ def completions(adapter: Adapter, request: arguments.Completions) -> Json:
 def set_variable(adapter: Adapter, request: arguments.SetVariable) -> Json:
     core = adapter.debugger
     variable = variables.find(core, request.variables_reference, request.name)
-    if not variables.is_settable(core, variable):
+    if not variable.is_settable:
         raise CommandError(f"{quote(request.name)} cannot be set")
     return _assign(adapter, core.parse(variable.expression), request.value)
 

@@ -79,8 +79,8 @@ def _launch(adapter: Adapter, configuration: Json) -> None:
     options = msgspec.convert(configuration, arguments.Launch)
     start = adapter.launcher(configuration)
     adapter.close()
-    debuggee = start()
+    adapter.debuggee = debuggee = start()
     adapter.configuration, adapter.options = configuration, options
-    adapter.take(debuggee)
+    adapter.note_program()
     adapter.say(f"The seed is {debuggee.program.seed}. 'help' lists the console's commands.")
     adapter.start()

@@ -1,5 +1,7 @@
 """Requests that show the program's state."""
 
+from itertools import dropwhile
+
 from vipmaster.debugger import CommandError, Reason, views
 from vipmaster.debugger.symbols import Place
 from vipmaster.ui.dap import arguments, memory, variables
@@ -14,6 +16,7 @@ def threads(adapter: Adapter, request: arguments.Arguments) -> Json:
 def stack_trace(adapter: Adapter, request: arguments.StackTrace) -> Json:
     places = views.backtrace(adapter.debugger)
     frames = [_frame(adapter, number, place) for number, place in enumerate(places, start=1)]
+    frames[:0] = _macro_frames(adapter, places[0], frames)
     return {
         "stackFrames": frames[request.start_frame :][: request.levels or None],
         "totalFrames": len(frames),
@@ -32,15 +35,25 @@ def _frame(adapter: Adapter, number: int, place: Place) -> Json:
     return frame | adapter.sources.locate(place.line) | {"column": column}
 
 
+def _macro_frames(adapter: Adapter, place: Place, frames: list[Json]) -> list[Json]:
+    """At a breakpoint in a macro's body, frames that lead from its line to where it is used."""
+    hit = {point.line for point in adapter.stop.breakpoints} if adapter.stop else set()
+    shown: list[Json] = []
+    for macro, line in dropwhile(lambda each: each.line not in hit, reversed(place.macros)):
+        frame = {"id": len(frames) + len(shown) + 1, "name": f"{macro} (macro)"}
+        start = adapter.sources.locate(line) | {"column": adapter.sources.first_column}
+        shown.append(frames[0] | frame | start)
+    return shown
+
+
 def scopes(adapter: Adapter, request: arguments.Scopes) -> Json:
     return {"scopes": variables.scopes(adapter.debugger)}
 
 
 def variables_(adapter: Adapter, request: arguments.Variables) -> Json:
-    core = adapter.debugger
-    shown = variables.in_scope(core, request.variables_reference)
+    shown = variables.in_scope(adapter.debugger, request.variables_reference)
     page = shown[request.start :][: request.count or None]
-    return {"variables": [variables.describe(core, variable) for variable in page]}
+    return {"variables": [*map(variables.describe, page)]}
 
 
 def source(adapter: Adapter, request: arguments.SourceContent) -> Json:

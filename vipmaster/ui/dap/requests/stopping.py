@@ -68,7 +68,7 @@ def data_breakpoint_info(adapter: Adapter, request: arguments.DataBreakpointInfo
     try:
         if request.variables_reference:
             variable = variables.find(core, request.variables_reference, request.name)
-            text, size = variable.expression, request.bytes or variable.size
+            text, size = variable.expression, request.bytes or len(variable.block) or 1
         subject = core.parse(text)
     except CommandError as error:
         return {"dataId": None, "description": str(error) if text else "this cannot be watched"}

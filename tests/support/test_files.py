@@ -24,6 +24,16 @@ def test_text_reads_the_same_however_it_was_saved(data):
     assert decode_text(data) == TEXT
 
 
+@pytest.mark.parametrize("text", ["\u200b6A02 1202\n", "a='ÉÀ'\n", "{}[]();;:::\n", "q\n", ""])
+@pytest.mark.parametrize("padding", ["", " "])
+def test_utf_8_is_read_as_such_however_unlike_prose(text, padding):
+    assert decode_text((text + padding).encode()) == text + padding
+
+
+def test_bytes_that_windows_1252_lacks_are_still_text():
+    assert decode_text(b"v0 := 1 # gr\x81n\n") == "v0 := 1 # gr\x81n\n"
+
+
 def test_a_file_past_its_limit_is_refused(tmp_path):
     path = tmp_path / "big"
     path.write_bytes(bytes(11))

@@ -1,28 +1,25 @@
-"""Users' files: read within a limit, decoded as editors save them, written whole or not at all."""
+"""Reads users' files within a size limit, decodes their text, and writes files atomically."""
 
-import codecs
+import math
 import os
 import stat
+from collections.abc import Sequence
 from pathlib import Path
 
-MIB = 1024 * 1024
+KIB = 1024
+MIB = 1024 * KIB
 
-# UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
-_WIDE_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-# "surrogateescape" keeps a byte that is not UTF-8 as U+DC80 and up.
-_STRAY_BYTES = {
-    0xDC00 + byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte)
-    for byte in range(0x80, 0x100)
-}
+# The library reads "utf_16" and "utf_32" only after a byte-order mark.
+MARKED_UNICODE = ("utf_8", "utf_16", "utf_32")
+# Latin-1 takes the five bytes that Windows-1252 leaves undefined, so any bytes are some text.
+_ENCODINGS = (*MARKED_UNICODE, "utf_16_le", "utf_16_be", "cp1252", "latin_1")
+_SAMPLE_SIZE = 4096
 
 
 class FileTooLarge(ValueError):
     """A file is past the limit for its kind."""
+
+    start = b""  # Its first bytes, which may show what it is.
 
 
 def read_limited(path: Path, limit: int) -> bytes:
@@ -30,38 +27,40 @@ def read_limited(path: Path, limit: int) -> bytes:
     with path.open("rb") as file:
         data = file.read(limit + 1)
     if len(data) > limit:
-        raise FileTooLarge(f"{path}: the file is over the limit of {limit / MIB:g} MiB")
+        size = f"{limit / MIB:g} MiB" if limit >= MIB else f"{limit / KIB:g} KiB"
+        error = FileTooLarge(f"{path}: the file is over the limit of {size}")
+        error.start = data[:KIB]
+        raise error
     return data
 
 
+def encoding_of(data: bytes, among: Sequence[str] = _ENCODINGS) -> str:
+    """The encoding in which the bytes make the most sense."""
+    from charset_normalizer import from_bytes  # A binary ROM starts without this import.
+
+    # With no threshold, source code and hex are never turned down for being unlike prose.
+    matches = from_bytes(
+        data,
+        steps=1,
+        chunk_size=_SAMPLE_SIZE,
+        threshold=math.inf,
+        cp_isolation=list(among),
+        preemptive_behaviour=False,
+    )
+    # The ranking would put UTF-8 last for a single zero-width space. Nothing else is valid UTF-8
+    # by chance, apart from UTF-16 with its zeros.
+    names = [match.encoding for match in matches]
+    return max(names, key=lambda name: name == "utf_8" and 0 not in data, default="utf_8")
+
+
 def decode_text(data: bytes) -> str:
-    """Clean text from UTF-8, -16, -32 or Windows-1252."""
-    if encoding := _wide_encoding(data):
-        text = data.decode(encoding, "replace")
-    else:
-        try:
-            text = data.decode()
-        except UnicodeDecodeError:
-            text = data.decode(errors="surrogateescape").translate(_STRAY_BYTES)
-    return clean_text(text)
+    """Text from UTF-8, -16, -32 or Windows-1252, with LF line ends and no byte-order mark."""
+    return clean_text(data.decode(encoding_of(data)))
 
 
 def clean_text(text: str) -> str:
-    """With LF line ends and no byte-order mark."""
+    """The text with LF line ends and no byte-order mark."""
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _wide_encoding(data: bytes) -> str | None:
-    for mark, encoding in _WIDE_MARKS:
-        if data.startswith(mark):
-            return encoding
-    # With no mark, UTF-16 still shows itself: ASCII leaves every other byte zero.
-    even, odd = data[0:256:2], data[1:256:2]
-    if 0 not in even and odd.count(0) * 2 > len(odd):
-        return "utf-16-le"
-    if 0 not in odd and even.count(0) * 2 > len(even):
-        return "utf-16-be"
-    return None
 
 
 def write_atomically(path: Path, data: bytes) -> None:

@@ -1,22 +1,20 @@
-"""Reading piped input a line at a time, as it arrives."""
+"""Reads piped input a line at a time, as it arrives."""
 
-import codecs
 import io
 from collections.abc import Iterator
 from typing import TextIO
 
+from vipmaster.support.files import MARKED_UNICODE, encoding_of
+
 
 def piped_lines(stream: TextIO, longest: int) -> Iterator[str]:
-    """Of a line over `longest`, only enough is given to have it refused."""
+    """The stream's lines. One over `longest` is cut just past that, for the caller to refuse."""
     if isinstance(stream, io.TextIOWrapper):
-        stream.reconfigure(encoding=_encoding(stream), errors="replace", newline=None)
+        # Later lines cannot be waited for, so only a byte-order mark, as PowerShell's, counts.
+        arrived = stream.buffer.peek() if isinstance(stream.buffer, io.BufferedReader) else b""
+        encoding = encoding_of(arrived[:4], among=MARKED_UNICODE)
+        stream.reconfigure(encoding=encoding, errors="replace", newline=None)
     while line := stream.readline(longest + 1):
         yield line.removesuffix("\n").replace("\ufeff", "")
         while line and not line.endswith("\n"):
             line = stream.readline(longest)
-
-
-def _encoding(stream: io.TextIOWrapper) -> str:
-    """UTF-8 whatever the locale, unless a mark says otherwise: PowerShell writes UTF-16."""
-    start = stream.buffer.peek(2) if isinstance(stream.buffer, io.BufferedReader) else b""
-    return "utf-16" if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8"

@@ -3,14 +3,16 @@
 import argparse
 from pathlib import Path
 
-from vipmaster.cli.options import add_display
+from vipmaster.cli.options import add_display, note
 from vipmaster.cli.output import STANDARD_OUTPUT, check_destination, write_output
 from vipmaster.octo import disassemble
 from vipmaster.octo.limits import MAX_ROM
 from vipmaster.support.files import read_limited
 from vipmaster.vip import read_program
-from vipmaster.vip.formats.contents import BINARY_SUFFIXES
+from vipmaster.vip.formats.contents import BINARY_SUFFIXES, TOO_LONG_FOR_CHANCE, read_contents
 from vipmaster.vip.formats.programs import named_for_display
+from vipmaster.vip.memory import PROGRAM_START
+from vipmaster.vip.rom import ProgramError, Rom
 
 _TEXT_SUFFIXES = (".hex", ".ihx", ".txt")
 
@@ -20,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--binary",
         action="store_true",
-        help="take the bytes as they are, even if they spell hex",
+        help="take the bytes as they are, whatever they look like",
     )
     parser.add_argument(
         "-o",
@@ -35,21 +37,37 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     check_destination(args.output, [args.rom])
-    source = disassemble(_read_rom(args.rom, args.binary), display=args.display)
-    write_output(args.output, source.encode())
+    rom = _bytes_as_they_are(args.rom) if args.binary else _read_rom(args.rom)
+    if not rom:
+        raise ValueError(f"{args.rom}: the file is empty")
+    note(*Rom(rom).notes)
+    write_output(args.output, disassemble(rom, display=args.display).encode())
     return 0
 
 
-def _read_rom(path: Path, binary: bool) -> bytes:
+def _bytes_as_they_are(path: Path) -> bytes:
+    return named_for_display(read_limited(path, MAX_ROM), path.suffix.lower())
+
+
+def _read_rom(path: Path) -> bytes:
+    try:
+        return _program_of_any_size(path)
+    except ProgramError as error:
+        is_tiny = path.is_file() and path.stat().st_size < TOO_LONG_FOR_CHANCE
+        if is_tiny and path.suffix.lower() not in _TEXT_SUFFIXES:
+            return _bytes_as_they_are(path)
+        raise ProgramError(f"{error} (--binary takes the bytes as they are)") from None
+
+
+def _program_of_any_size(path: Path) -> bytes:
     """Any bytes may be a ROM, even ones that spell hex, so a ROM's name is taken at its word."""
-    suffix = path.suffix.lower()
-    if not binary and suffix not in BINARY_SUFFIXES:
+    contents = read_contents(path, trust_name=True)
+    if path.suffix.lower() not in BINARY_SUFFIXES:
         try:
             return read_program(path)
-        except ValueError as error:
-            if suffix in _TEXT_SUFFIXES:
-                raise ValueError(f"{error} (--binary takes the bytes as they are)") from error
-    rom = read_limited(path, MAX_ROM)
-    if not rom:
-        raise ValueError(f"{path}: the file is empty")
-    return named_for_display(rom, suffix)
+        except ProgramError:
+            if contents.origin not in (None, 0, PROGRAM_START):
+                raise
+    rom = Rom(named_for_display(contents.data, contents.suffix))
+    rom.notes = contents.notes
+    return rom

@@ -3,23 +3,36 @@
 Nothing here knows what fits in a VIP, or what the bytes are for.
 """
 
+import codecs
 import re
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from vipmaster.support.files import MIB, decode_text, read_limited
-from vipmaster.vip.formats.hextext import Chunk, HexError, read_bare_hex, significant_lines
+from vipmaster.support.files import MIB, FileTooLarge, decode_text, read_limited
+from vipmaster.support.phrases import shorten
+from vipmaster.vip.formats.archives import Member, check_unpacked_size, is_archive, members_of
+from vipmaster.vip.formats.arrays import read_array
+from vipmaster.vip.formats.barehex import read_bare_hex
+from vipmaster.vip.formats.dumps import read_dump
+from vipmaster.vip.formats.foreign import foreign_binary, foreign_text
+from vipmaster.vip.formats.hextext import Chunk, HexError, Line, significant_lines
 from vipmaster.vip.formats.intelhex import read_intel_hex
 from vipmaster.vip.formats.listing import read_listing
 from vipmaster.vip.rom import ProgramError
 
 TWO_PAGE_SUFFIX = ".c8tp"
 BINARY_SUFFIXES = (".ch8", ".c8", ".rom", ".bin", TWO_PAGE_SUFFIX)
+_PROGRAM_SUFFIXES = (*BINARY_SUFFIXES, ".hex", ".ihx", ".ram", ".sc8", ".xo8", ".c8x")
 _MAX_LINES = 20_000
+_NAMES_LISTED = 20
+_MONITOR_START = 0x8000  # No VIP has RAM from here up.
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
+_END_OF_FILE = "\x1a"  # CP/M and DOS end a text file with this.
+_BYTE_ORDER_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 # A few opcodes can spell a little text by chance: 6100 6200 is "ab" in UTF-16.
-_TOO_LONG_FOR_CHANCE = 24
+TOO_LONG_FOR_CHANCE = 24
 _PLAINLY_HEX = re.compile(r"[0-9A-Fa-fx:,]{2,}(?:[ \n]+[0-9A-Fa-fx,]{2,})+\s*|[0-9A-Fa-f]{4,}\n")
 
 
@@ -29,7 +42,7 @@ class Contents(NamedTuple):
     data: bytes
     suffix: str  # of the file's name, or of the name inside an archive, in lower case
     origin: int | None = None  # the first byte's address; a binary and bare hex give none
-    notes: tuple[str, ...] = ()  # for the user, each starting with the file's name
+    notes: tuple[str, ...] = ()  # for the user, on how the file was read
     chunks: Sequence[Chunk] = ()  # what each line gave, if the lines have addresses
 
     def line_reaching(self, address: int) -> int:
@@ -37,45 +50,149 @@ class Contents(NamedTuple):
         return next(chunk.line for chunk in self.chunks if chunk.end > address)
 
 
-def read_contents(path: Path) -> Contents:
-    """Read a program file. A `ProgramError` names the file, and the line if there is one."""
-    content = read_limited(path, MIB)
+def read_contents(path: Path, *, trust_name: bool = False) -> Contents:
+    """Read a program file. A `ProgramError` names the file, and the line if there is one.
+
+    With `trust_name`, a file named as a binary is one, even if its bytes spell hex.
+    """
+    with _blaming(str(path)):
+        try:
+            content = read_limited(path, MIB)
+        except FileTooLarge as error:
+            _refuse(foreign_binary(error.start))
+            raise
+        if is_archive(content):
+            contents = _unpacked(members_of(content, path.name), trust_name)
+        else:
+            contents = _contents_of(content, path.suffix.lower(), trust_name)
+    return contents._replace(notes=tuple(f"{path}: {note}" for note in contents.notes))
+
+
+@contextmanager
+def _blaming(name: str) -> Iterator[None]:
     try:
-        return _contents_of(content, path.suffix.lower())
+        yield
     except HexError as error:
-        raise ProgramError(f"{path}: line {error.line}: {error.cause}") from None
+        raise ProgramError(f"{name}: line {error.line}: {error.cause}") from None
     except ProgramError as error:
-        raise ProgramError(f"{path}: {error}") from None
+        raise ProgramError(f"{name}: {error}") from None
 
 
-def _contents_of(content: bytes, suffix: str) -> Contents:
-    """The file's name settles only what its content leaves open."""
+def _refuse(kind: str | None) -> None:
+    if kind:
+        raise ProgramError(f"this is {kind}")
+
+
+def _unpacked(members: list[Member], trust_name: bool) -> Contents:
+    """The one program in an archive. Its name shows which that is, or else its content does."""
+    programs = [member for member in members if _suffix(member) in _PROGRAM_SUFFIXES] or members
+    if len(programs) > 1 and programs is members:
+        check_unpacked_size(sum(member.size for member in members))
+        programs = [member for member in members if _holds_program(member)]
+    if len(programs) > 1:
+        listed = f"{len(programs)} programs; unpack the one to run: {_names(programs)}"
+        raise ProgramError(f"the archive holds {listed}")
+    if not programs:
+        only = f", only {_names(members)}" if members else ""
+        raise ProgramError(f"the archive holds no program that can be read{only}")
+    with _blaming(shorten(programs[0].name)):
+        return _member_contents(programs[0], trust_name)
+
+
+def _member_contents(member: Member, trust_name: bool = False) -> Contents:
+    content = member.read()
+    _refuse("an archive inside an archive; unpack it first" if is_archive(content) else None)
+    return _contents_of(content, _suffix(member), trust_name)
+
+
+def _holds_program(member: Member) -> bool:
+    with suppress(HexError, ProgramError):
+        return bool(_member_contents(member).data)
+    return False
+
+
+def _suffix(member: Member) -> str:
+    return PurePosixPath(member.name).suffix.lower()
+
+
+def _names(members: list[Member]) -> str:
+    names = ", ".join(shorten(member.name) for member in members[:_NAMES_LISTED])
+    return f"{names}, ..." if len(members) > _NAMES_LISTED else names
+
+
+def _contents_of(content: bytes, suffix: str, trust_name: bool) -> Contents:
+    """The content decides the form. The name settles only what the content leaves open."""
+    _refuse(foreign_binary(content))
     binary, named_as_binary = Contents(content, suffix), suffix in BINARY_SUFFIXES
-    text = decode_text(content).removesuffix("\x1a")  # CP/M and DOS end a text file with this.
-    # A stray control character in a comment does not make a file binary. A first opcode does.
-    controls = len(_CONTROL.findall(text))
-    if controls > len(text) // 20 or _CONTROL.search(text[:4]):
+    if (text := _text_in(content)) is None:
         return binary
-    if named_as_binary and len(text) < _TOO_LONG_FOR_CHANCE and not _PLAINLY_HEX.fullmatch(text):
+    if named_as_binary and len(text) < TOO_LONG_FOR_CHANCE and not _PLAINLY_HEX.fullmatch(text):
         return binary
     lines = significant_lines(text)
-    if len(lines) > _MAX_LINES:
-        raise ProgramError(f"over {_MAX_LINES} lines are too many: it was not written for a VIP")
-    for read in (read_intel_hex, read_listing):
-        if (chunks := read(lines)) is not None:
-            return _joined(chunks, suffix)
-    if controls and named_as_binary:
+    _refuse(foreign_text(text, lines))
+    if named_as_binary and trust_name:
         return binary
-    if (rom := read_bare_hex(lines)) is not None:
-        return Contents(rom, suffix)
+    if len(lines) > _MAX_LINES:
+        raise ProgramError(f"over {_MAX_LINES} lines are too many for a program file")
+    if (contents := _with_structure(text, lines, suffix)) is not None:
+        return contents
+    has_controls = _CONTROL.search(text) is not None
+    if has_controls and named_as_binary:
+        return binary
+    if (data := read_bare_hex(lines)) is not None:
+        return Contents(data, suffix)
     if not text.strip():
         return Contents(b"", suffix)
-    if named_as_binary or controls or 2 * len(text.encode("ascii", "ignore")) <= len(text):
+    if named_as_binary or has_controls or 2 * len(text.encode("ascii", "ignore")) <= len(text):
         return binary
     raise ProgramError(
-        "this is text, but not a listing, Intel HEX or bare hex; "
+        "this is text, but not a listing, a dump, an array, Intel HEX or bare hex; "
         "if it really is a binary ROM, end its name in .ch8"
     )
+
+
+def _text_in(content: bytes) -> str | None:
+    """The content as text, or None if it is plainly binary."""
+    # Most ROMs show themselves before they are decoded, which keeps the start quick.
+    may_be_wide = content.startswith(_BYTE_ORDER_MARKS) or content.count(0, 0, 64) > 16
+    if len(content) > 64 and not may_be_wide and _is_binary(content.decode("latin-1")):
+        return None
+    text = decode_text(content)
+    return None if _is_binary(text) else text.rstrip(_END_OF_FILE)
+
+
+def _is_binary(text: str) -> bool:
+    """A stray control character in a comment does not make a file binary. A first opcode does."""
+    text = text[:1] + text[1:].rstrip(_END_OF_FILE)
+    return len(_CONTROL.findall(text)) > len(text) // 20 or bool(_CONTROL.search(text[:4]))
+
+
+def _with_structure(text: str, lines: list[Line], suffix: str) -> Contents | None:
+    """The contents, if the text is in one of the forms that cannot be a binary by chance."""
+    if (records := read_intel_hex(lines)) is not None:
+        return _within_ram(records, suffix)
+    if (dump := read_dump(lines)) is not None:
+        note = "the dump's words were read low byte first, as hexdump and od print them"
+        return _joined(dump.chunks, suffix)._replace(notes=(note,) if dump.swapped else ())
+    if (data := read_array(text)) is not None:
+        return Contents(data, suffix)
+    if (rows := read_listing(lines)) is not None:
+        return _joined(rows, suffix)
+    return None
+
+
+def _within_ram(records: list[Chunk], suffix: str) -> Contents:
+    """The records, without those that an emulator has saved from far above the program."""
+    low = [record for record in records if record.address < _MONITOR_START]
+    high = [record for record in records if record.address >= _MONITOR_START]
+    if not low or not high or low[-1].end >= _MONITOR_START:
+        return _joined(records, suffix)
+    first, last = min(record.address for record in high), max(record.end for record in high) - 1
+    note = (
+        f"the records for {first:04X} to {last:04X}, from line {high[0].line}, were left out, "
+        "since a VIP has no RAM there"
+    )
+    return _joined(low, suffix)._replace(notes=(note,))
 
 
 def _joined(chunks: list[Chunk], suffix: str) -> Contents:

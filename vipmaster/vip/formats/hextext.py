@@ -1,13 +1,30 @@
-"""What the three text forms of a program share: lines, hex tokens, and the slips made in them."""
+"""What the text forms of a program share: lines, hex tokens, and how to tell hex from words."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 _COMMENT = re.compile(r"#|;|//")
 _HEX_BYTES = re.compile(r"(?:[0-9A-Fa-f]{2})+")
 _NOT_HEX = re.compile(r"[^0-9A-Fa-f]")
 _LOOKALIKES = {"O": "0", "o": "0", "I": "1", "i": "1", "L": "1", "l": "1"}
+_LOOKALIKES |= zip("\u0410\u0412\u0421\u0415\u041e", "ABCE0", strict=True)  # Cyrillic capitals
 _AS_DIGITS = str.maketrans(_LOOKALIKES)
+_HTML_ENTITY = re.compile(r"&#?\w+;")
+_INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069]")
+_ALPHANUMERIC = re.compile(r"(?:0[xX])?([^\W_]+)")
+_DATE = re.compile(r"\b\d{1,4}([-/.])\d\d?\1\d{2,4}\b")
+_LABEL = re.compile(r"[\W_]*(?:(?:[\w-]+ ){0,2}[\w-]+\s?:|\w+[.)\]>]|\w+(?:\s\s|\t))")
+WIDE_SPACE = re.compile(r"\s\s+|\t")
+
+# English that is hex, or would be with zeros and ones for O, I and L.
+_ENGLISH = re.compile(
+    "AD|BE|DO|IF|OF|ACED|BABE|BEAD|BEEF|CAFE|DEAD|DEAF|DEED|FACE|FADE|FEED|DECADE|FACADE"
+    "|BALL|BELL|CALL|CELL|CODE|DEAL|DICE|FAIL|FALL|FILE|FILL|FOOD|IDLE|LIFE|LOAD",
+    re.IGNORECASE,
+)
+# Numbers that titles and remarks mention: years, RCA's chips, and addresses.
+_MENTIONED = re.compile(r"19[5-9]\d|20[0-4]\d|1802|1861|0[2-9A-F][0-9A-F]{2}", re.IGNORECASE)
 
 
 class HexError(ValueError):
@@ -21,7 +38,8 @@ class HexError(ValueError):
 
 class Line(NamedTuple):
     number: int
-    text: str
+    text: str  # with its indentation, but without a marked comment or invisible characters
+    as_written: str
 
 
 class Chunk(NamedTuple):
@@ -38,15 +56,35 @@ class Chunk(NamedTuple):
 
 
 def significant_lines(text: str) -> list[Line]:
-    """The lines that hold more than a marked comment, without it."""
-    texts = (_COMMENT.split(line, maxsplit=1)[0].strip() for line in text.split("\n"))
-    return [Line(number, text) for number, text in enumerate(texts, start=1) if text]
+    """The lines that hold more than a marked comment."""
+    numbered = enumerate(re.split("[\n\u2028\u2029]", text), start=1)
+    lines = (Line(number, _plain(line), line) for number, line in numbered if line)
+    return [line for line in lines if line.text]
+
+
+def _plain(line: str) -> str:
+    line = _INVISIBLE.sub("", unicodedata.normalize("NFKC", line))
+    return _COMMENT.split(_HTML_ENTITY.sub(" ", line), maxsplit=1)[0].rstrip()
 
 
 def split_tokens(text: str) -> list[str]:
     """The words of a line, without commas or the 0x and $ that mark hex."""
     words = text.replace(",", " ").split()
     return [word[2:] if word[:2] in ("0x", "0X") else word.removeprefix("$") for word in words]
+
+
+def words_in(text: str) -> list[str]:
+    """The runs of letters and digits, whatever punctuation is around them. Dates are left out."""
+    return _ALPHANUMERIC.findall(_DATE.sub(" ", text))
+
+
+def size_of(tokens: list[str]) -> int:
+    """How many bytes the hex tokens spell."""
+    return sum(map(len, tokens)) // 2
+
+
+def is_english(token: str) -> bool:
+    return _ENGLISH.fullmatch(token) is not None
 
 
 def is_hex(token: str) -> bool:
@@ -67,8 +105,35 @@ def is_nearly_hex(token: str) -> bool:
     """Whether the token is hex, or hex with a slip in it, rather than a word."""
     if not has_digit(token):
         return is_hex(token) or (is_hex(as_digits(token)) and token.isupper() and len(token) <= 4)
-    is_plain = len(token) > 1 and token.isascii() and token.isalnum()
+    is_plain = len(token) > 1 and token.isalnum()
     return is_plain and len(_NOT_HEX.findall(as_digits(token))) <= 1
+
+
+def is_opcode_like(word: str, width: int = 4) -> bool:
+    """Whether the word is two bytes of hex, or `width` digits, that prose would hardly contain."""
+    word = word.rstrip("Hh") or word
+    is_spelt_so = is_hex(as_digits(word) if has_digit(word) else word)
+    is_prose = is_english(word) or _MENTIONED.fullmatch(word) is not None
+    return len(word) in (4, max(width, 4)) and is_spelt_so and not is_prose
+
+
+def begins_with_data(text: str, width: int = 4) -> bool:
+    """Whether a line starts with hex that is more than a number in a sentence.
+
+    The hex may come after punctuation or a label. `width` is that of the file's other tokens.
+    """
+    words = words_in(text)
+    may_have_label = len(words) == 2 or (len(words) > 2 and words[0].isupper())
+    if may_have_label and is_opcode_like(words[1], width):
+        return True
+    label = _LABEL.match(text)
+    return _is_data(text, width) or bool(label and _is_data(text[label.end() :], width))
+
+
+def _is_data(text: str, width: int) -> bool:
+    field = next(filter(None, map(words_in, WIDE_SPACE.split(text))), [""])
+    are_bytes = all(len(word) == 2 and is_hex(word) for word in field[:2])
+    return is_opcode_like(field[0], width) or (are_bytes and not is_english(field[0]))
 
 
 def not_hex(line: int, token: str) -> HexError:
@@ -78,37 +143,7 @@ def not_hex(line: int, token: str) -> HexError:
     if not wrong:
         return HexError(line, f"{shown} has an odd number of hex digits")
     if not _NOT_HEX.search(as_digits(token)):
+        letter = f"letter {wrong[0]}" if wrong[0].isascii() else f"Cyrillic letter {wrong[0]}"
         digit = _LOOKALIKES[wrong[0]]
-        return HexError(line, f"{shown} has the letter {wrong[0]}; should it be the digit {digit}?")
+        return HexError(line, f"{shown} has the {letter}; should it be the digit {digit}?")
     return HexError(line, f"{shown} is not hex; if it is a comment, put # before it")
-
-
-def read_bare_hex(lines: list[Line]) -> bytes | None:
-    """Bytes or words with no addresses, under any title. None if no line is hex.
-
-    With no address to tell a comment from data, a comment needs its marker.
-    """
-    rows = [(line.number, tokens) for line in lines if (tokens := split_tokens(line.text))]
-    first = next((at for at, (_, tokens) in enumerate(rows) if _is_data(tokens)), None)
-    if first is None:
-        return None
-    if first + 1 < len(rows) and _is_numbered_title(rows[first][1], rows[first + 1][1]):
-        first += 1
-    for number, tokens in rows[first:]:
-        for token in tokens:
-            if not is_hex(token):
-                raise not_hex(number, token)
-    return bytes.fromhex("".join(token for _, tokens in rows[first:] for token in tokens))
-
-
-def _is_data(tokens: list[str]) -> bool:
-    if is_nearly_hex(tokens[0]) and has_digit(tokens[0]):
-        return True
-    return 2 * sum(map(is_nearly_hex, tokens)) > len(tokens)
-
-
-def _is_numbered_title(tokens: list[str], below: list[str]) -> bool:
-    """Such as "15 Puzzle", above a line of words."""
-    number, *words = tokens
-    narrow = number.isdigit() and len(number) < len(below[0])
-    return narrow and bool(words) and not is_nearly_hex(words[0])

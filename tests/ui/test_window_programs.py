@@ -65,6 +65,12 @@ def test_the_arrows_press_the_keys_that_the_program_tests(playing, tested, press
         assert (machine.v[1], machine.keys_down) == (key, set())
 
 
+def test_an_arrow_held_before_the_program_tests_anything_finds_its_key(playing):
+    user, machine = playing(polling("14").replace("loop", "clear " * 30 + "loop"))
+    hold(user, "down", 2)
+    assert machine.v[1] == 4
+
+
 def test_the_mapping_can_be_changed_and_a_controller_follows_it(playing):
     user, machine = playing(polling("146"))
     user.press("ctrl+k", "down", "down", "right", "right", "enter")

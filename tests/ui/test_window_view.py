@@ -33,7 +33,7 @@ def test_the_first_size_suits_the_desktop(desktop, remembered, size):
 
 def test_the_window_has_a_minimum_size(user):
     WindowFrame(user.session.preferences, (1920, 1080)).resized((300, 200))
-    assert pygame.display.get_surface().get_size() == MINIMUM_SIZE
+    assert pygame.display.get_window_size() == MINIMUM_SIZE
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (1568, 882), (1280, 1700), (2600, 720)])

@@ -29,7 +29,7 @@ class LiveProgram:
         self.program = program
         self.context = context
         self.driver: Driver = self._plain_driver()
-        self.controls = ProgramControls(program.machine, context.remembered)
+        self.controls = ProgramControls(program.keypad, context.remembered)
         self.touched = False  # Whether the player has had a hand in it.
         self.fast_forward = False
         self._resumes_after_rewind: bool | None = None  # None unless it is being rewound.
@@ -123,6 +123,7 @@ class LiveProgram:
         if self._is_stopped:
             self.driver.use_spare_time()
             return
+        self.controls.follow_mapping()
         speed = self.speed
         for _ in range(self._clock.frames_in(seconds) * speed):
             self.driver.run_frame()

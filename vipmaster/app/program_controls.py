@@ -7,7 +7,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from vipmaster.app.remembered import Remembered, program_section
-from vipmaster.vip import Vip
+from vipmaster.vip.input.keypad_driver import KeypadDriver
 
 # Named as the keyboard's keys are. A game controller presses the same five.
 CONTROLS = ("up", "down", "left", "right", "space")
@@ -26,18 +26,34 @@ _Key = Annotated[int, Meta(ge=0, le=15)]
 class ProgramControls:
     """The player's choices, which are remembered for the program, over the automatic mapping."""
 
-    def __init__(self, machine: Vip, remembered: Remembered) -> None:
-        self._machine, self._remembered = machine, remembered
-        self._section = program_section(machine.rom)
+    def __init__(self, keypad: KeypadDriver, remembered: Remembered) -> None:
+        self._keypad, self._remembered = keypad, remembered
+        self._held: dict[str, int] = {}  # The key that each control holds down.
+        self._section = program_section(keypad.machine.rom)
         self.chosen: dict[str, int] = remembered.get(self._section, "keys", dict[str, _Key], {})
 
     @property
     def automatic(self) -> Mapping[str, int]:
-        return _mapping_for(self._machine.keys_tested)
+        return _mapping_for(self._keypad.machine.keys_tested)
 
     @property
     def mapping(self) -> dict[str, int]:
         return {name: self.chosen.get(name, key) for name, key in self.automatic.items()}
+
+    def press(self, name: str) -> None:
+        self.lift(name)
+        self._held[name] = self.mapping[name]
+        self._keypad.press(self._held[name])
+
+    def lift(self, name: str) -> None:
+        if name in self._held:
+            self._keypad.lift(self._held.pop(name))
+
+    def follow_mapping(self) -> None:
+        """Move a held control to its new key, as the program shows which ones it uses."""
+        for name, key in list(self._held.items()):
+            if key != self.mapping[name]:
+                self.press(name)
 
     def choose(self, chosen: dict[str, int]) -> None:
         self.chosen = chosen

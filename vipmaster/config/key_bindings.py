@@ -19,7 +19,7 @@ FIRST_DEFAULTS = frozenset(
     | {"ctrl+s", "ctrl+o", "ctrl+q", "f1", "f4", "f6", "f12"}
     | {f"{shift}f{number}" for shift in ("", "shift+") for number in (5, 7, 8, 9)}
 )
-_SHORT_LABELS = {"escape": "Esc", "backspace": "Bksp", "delete": "Del"}
+_SHORT_LABELS = {"escape": "Esc", "backspace": "Bksp", "delete": "Del", ",": "Comma", ".": "Period"}
 
 
 def check_keys(value: object) -> tuple[str, ...]:

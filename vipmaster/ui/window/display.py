@@ -5,6 +5,7 @@ import warnings
 with warnings.catch_warnings():
     warnings.simplefilter("ignore")  # pygame 2.6 imports pkg_resources, which protests.
     import pygame
+    from pygame._sdl2 import video
 
 from vipmaster.app.preferences import Preferences
 from vipmaster.ui.window.geometry import SMALLEST_PAGE
@@ -59,6 +60,10 @@ class WindowFrame:
 
     def __init__(self, preferences: Preferences, desktop: Size) -> None:
         self._preferences, self._desktop = preferences, desktop
+        # Going through set_mode again would close the window and open another.
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # pygame-ce prefers a class that pygame lacks.
+            self._window = video.Window.from_display_module()
         self._full_screen = False
         self._refused: Size | None = None
 
@@ -68,10 +73,9 @@ class WindowFrame:
             return False
         self._full_screen = self._preferences.full_screen
         if self._full_screen:
-            pygame.display.set_mode(self._desktop, pygame.FULLSCREEN)
+            self._window.set_fullscreen(desktop=True)
         else:
-            size = first_size(self._desktop, self._preferences.window_size)
-            pygame.display.set_mode(size, pygame.RESIZABLE)
+            self._window.set_windowed()
         return True
 
     def resized(self, size: Size) -> None:
@@ -82,7 +86,7 @@ class WindowFrame:
         # Only once for each size, since a tiling window manager will have its own way.
         if size not in (large_enough, self._refused):
             self._refused = size
-            pygame.display.set_mode(large_enough, pygame.RESIZABLE)
+            self._window.size = large_enough
 
 
 def _at_least_minimum(size: Size) -> Size:

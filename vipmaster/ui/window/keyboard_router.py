@@ -88,8 +88,10 @@ class KeyboardRouter:
         session, live = self._session, self._session.live
         action = action if action and action.applies(session) else None
         if key is None and action is None and name in CONTROLS and not session.mastermind:
-            key = live.controls.mapping[name]
-        if key is not None and not repeat:
+            if not repeat:
+                self._held[code] = partial(live.controls.lift, name)
+                live.controls.press(name)
+        elif key is not None and not repeat:
             self._held[code] = partial(live.program.keypad.lift, key)
             live.press(key)
         elif key is None and action and (action.repeats or not repeat):

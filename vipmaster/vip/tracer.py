@@ -7,9 +7,11 @@ The 1802 reaches memory only through `peek` and `poke`, so it is traced there.
 
 from collections.abc import Callable, Collection
 from functools import cache
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from vipmaster.vip.accesses import NO_ACCESSES, Accesses, Reach, footprint_of, recording
+from vipmaster.vip.chip8 import routine
 from vipmaster.vip.chip8.engine import next_address
 from vipmaster.vip.chip8.instructions import decode
 from vipmaster.vip.memory import MONITOR_START, PAGE_SIZE, RAM_SIZE, Memory
@@ -17,6 +19,11 @@ from vipmaster.vip.model import Model
 from vipmaster.vip.state import Effect, MachineState, Phase, Prepared
 
 _ROUTINE = Phase.ROUTINE
+# Where each register is while a routine runs: in one of the 1802's sixteen, or in an attribute.
+_IN_R = {f"r{number:x}": number for number in range(16)}
+_IN_R |= {"i": routine.INDEX, "delay": routine.TIMERS, "sound": routine.TIMERS}
+_IN_ATTRIBUTE = {name: f"cpu.{name}" for name in ("d", "df", "p", "x", "t", "ie")}
+_IN_ATTRIBUTE |= {"q": "clock.q"}
 
 Listener = Callable[[int, Accesses], bool]
 """Called after an instruction, with its address and accesses. True stops the run there.
@@ -41,6 +48,8 @@ class Tracer:
         self.decode = cache(self._decode)
         self._state = state
         self._memory = _TracedMemory(state, traced)
+        self._read_registers = _register_reader(state, traced.registers)
+        self._registers: object = None  # As they were after the last 1802 instruction.
         self._listener: Listener = lambda *_: False
         self._stops: set[int] = set()
         self._key_wait: int | None = None  # The address of the FX0A that this run has been in.
@@ -56,7 +65,7 @@ class Tracer:
         self._listener, self._stops = listener, set(stops)
         state.tracer, state.memory = self, self._memory
         self._memory.take_accesses()
-        self._key_wait = None
+        self._key_wait = self._registers = None
         if next_address(state) is None:
             self._begin_key_wait(state.pc)
         try:
@@ -69,7 +78,11 @@ class Tracer:
         return address
 
     def after_1802_instruction(self, address: int) -> None:
-        if self._memory.is_touched or self.traced.registers:
+        has_changed = False
+        if self._read_registers:
+            before, self._registers = self._registers, self._read_registers()
+            has_changed = before != self._registers
+        if has_changed or self._memory.is_touched:
             self._report(address, self._memory.take_accesses())
             self._memory.take_accesses()  # The listener's own reads are not the program's.
 
@@ -128,6 +141,18 @@ class Tracer:
             return effect(state, ram, first, second)
 
         return run
+
+
+def _register_reader(state: MachineState, names: frozenset[str]) -> Callable[[], object] | None:
+    """A function whose value changes if a routine changes one of these registers, or returns."""
+    if not names:
+        return None
+    r = state.cpu.r
+    from_r = itemgetter(routine.INTERPRETER, *(_IN_R[name] for name in names & _IN_R.keys()))
+    attributes = attrgetter(
+        "phase", *(_IN_ATTRIBUTE[name] for name in names & _IN_ATTRIBUTE.keys())
+    )
+    return lambda: (from_r(r), attributes(state))
 
 
 def _if_in_reach(

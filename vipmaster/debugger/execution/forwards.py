@@ -17,6 +17,7 @@ from vipmaster.vip import FRAME_RATE, Fault, Phase, Vip
 # A program answers a key, or ends, within this many frames if it is going to. Until then it is
 # run a frame at a time, so that the stop comes as soon as it could.
 _REACTION_FRAMES = 120
+_STRIDES_A_SLICE = 5  # For CHIP-8, which runs a stride about as fast as a slice is set up.
 _JUMP, _BR = 0x1000, 0x3000  # in CHIP-8, and on the 1802
 
 # A run that nobody can interrupt gives up after an hour of the VIP's time. So that this takes
@@ -97,8 +98,7 @@ class Forwards:
     def _slice(self) -> Stop | None:
         machine, history, goal = self._machine, self._history, self._goal
         frame_start = machine.model.frame_start
-        is_short = self._real_time or StopDetector.is_slow(self._points, goal)
-        end = frame_start(machine.frame + (1 if is_short else STRIDE))
+        end = frame_start(machine.frame + self._frames_in_slice())
         if goal.cycle is not None:
             end = min(end, goal.cycle)
         if history.in_past:
@@ -110,10 +110,16 @@ class Forwards:
         goes_by_frames = False
         while machine.cycles < end:
             goes_by_frames = goes_by_frames or self._goes_by_frames()
-            until = min(end, frame_start(machine.frame + 1)) if goes_by_frames else end
+            until = min(end, frame_start(machine.frame + (1 if goes_by_frames else STRIDE)))
             if stop := self._run(detector, until) or self._idle():
                 return stop
         return Stop(Reason.DONE) if goal.cycle is not None and end == goal.cycle else None
+
+    def _frames_in_slice(self) -> int:
+        if self._real_time or StopDetector.is_slow(self._points, self._goal):
+            return 1
+        is_cheap = self._machine.phase is Phase.CHIP8 and not self._goes_by_frames()
+        return _STRIDES_A_SLICE * STRIDE if is_cheap else STRIDE
 
     def _run(self, detector: StopDetector, until: int) -> Stop | None:
         try:

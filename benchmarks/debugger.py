@@ -1,18 +1,22 @@
-"""What the debugger costs going forwards, and how quickly it goes back through a long history.
+"""What the debugger costs going forwards, and how quickly it goes back and reloads.
 
 Run it with `python benchmarks/debugger.py`. Times are CPU time. Speeds are the best of five, beside
 the same machine's `run_frames` with no debugger; times to go back are the worst of fifty. The
-condition is tested, and is false, on every turn of the program's main loop.
+condition is tested, and is false, on every turn of the program's main loop. The watchpoints are on
+V9, which no program uses, and on `v0 > 300`, which is worked out again whenever V0 is written.
 """
 
 import gc
 import random
+import shutil
 import sys
+import tempfile
 import time
+from pathlib import Path
 
 from vipmaster.app.debugging import attach
 from vipmaster.debugger import Debugger
-from vipmaster.game.cartridge import FOUR_DIGITS, Cartridge
+from vipmaster.game.cartridge import FOUR_DIGITS, Cartridge, ProgramFiles, bundled_sources
 from vipmaster.game.game import Game
 from vipmaster.game.match import Match
 from vipmaster.octo import assemble
@@ -22,6 +26,17 @@ from vipmaster.vip import FRAME_RATE, Vip
 MINUTE = 60 * FRAME_RATE
 HOUR = 60 * MINUTE
 UNREACHED = "\n: unreached  v0 := 1  v0 := 2  v0 := 3  v0 := 4  v0 := 5  v0 := 6  v0 := 7"
+
+# The heading of each column of speeds, and the command that is added to the breakpoints for it.
+EXTRAS = {
+    "Breakpoints set": "",
+    "And a false condition": "break main if v9 == 1",
+    "And `watch v9`": "watch v9",
+    "And `rwatch v9`": "rwatch v9",
+    "And `watch v0 > 300`": "watch v0 > 300",
+}
+# The same for Mastermind, which uses every register but leaves memory from 0xD00 alone.
+MASTERMIND_EXTRAS = ("", None, "watch 0xD00", "rwatch 0xD00", "watch v0 > 300")
 
 # name: (source, frames of history). None ever waits for a key, which would cost nothing.
 PROGRAMS = {
@@ -67,7 +82,7 @@ def share_of_plain_speed(source, frames, extra_command=""):
     return min(plain) / min(debugged)
 
 
-def mastermind_share_of_plain_speed():
+def mastermind_share_of_plain_speed(extra_command):
     cartridge, solver = Cartridge.for_rules(FOUR_DIGITS), Solver(FOUR_DIGITS)
     plain, debugged = [], []
     for _ in range(5):
@@ -75,6 +90,7 @@ def mastermind_share_of_plain_speed():
         debuggers = [attach(Match(game, "knuth")) for game in games[20:]]
         for debugger in debuggers:
             debugger.command("break erase-column")
+            debugger.command(extra_command)
             debugger.command("solve")
         plain.append(sum(cpu_time(game.run_until_idle, solver.next_guess) for game in games[:20]))
         debugged.append(sum(cpu_time(each.command, "continue") for each in debuggers))
@@ -114,21 +130,47 @@ def going_back(debugger, frames):
     return [f"{frames // MINUTE} min", f"{size:.1f} MB", *times]
 
 
+def reload_seconds(rules_file, tries):
+    """The worst of five reloads of an edited copy of the game, back to a breakpoint in try five."""
+    with tempfile.TemporaryDirectory() as folder:
+        for source in bundled_sources():
+            shutil.copy(source, folder)
+        source = Path(folder, "mastermind.8o")
+        cartridge = Cartridge.from_files(ProgramFiles((Path(folder, rules_file), source), {}))
+        debugger = attach(Match(Game(cartridge, seed=1), "knuth"))
+        for line in (f"keys {tries}", "break score-guess", *["continue"] * 5):
+            debugger.command(line)
+        times = []
+        for _ in range(5):
+            edited = source.read_text().replace(": score-guess\n", ": score-guess\n  v0 := v0\n")
+            source.write_text(edited)
+            times.append(cpu_time(debugger.command, "reload keys"))
+            assert debugger.place.name == "score-guess"
+            assert len(debugger.playable.game.board.turns) == 4
+        return max(times)
+
+
 def print_row(*cells):
     print(f"| {' | '.join(cells)} |")
 
 
 def main():
     print("Speed, as a share of the plain machine's:\n")
-    print_row("Program", "Breakpoints set", "And a false condition", "And a watchpoint")
-    print_row(*["---"] * 4)
+    print_row("Program", *EXTRAS)
+    print_row(*["---"] * (len(EXTRAS) + 1))
     for name, (source, frames) in PROGRAMS.items():
-        extras = ("", "break main if v9 == 1", "watch v9")
-        shares = (share_of_plain_speed(source, frames // 40, extra) for extra in extras)
+        shares = (share_of_plain_speed(source, frames // 40, extra) for extra in EXTRAS.values())
         print_row(name, *(f"{share:.0%}" for share in shares))
-    print_row(
-        "Mastermind, played by the solver", f"{mastermind_share_of_plain_speed():.0%}", "", ""
+    shares = (
+        "" if extra is None else f"{mastermind_share_of_plain_speed(extra):.0%}"
+        for extra in MASTERMIND_EXTRAS
     )
+    print_row("Mastermind, played by the solver", *shares)
+
+    print("\nReloading, with five tries replayed:\n")
+    for rules_file, rows in (("rules4.8o", 4), ("rules5-64x64.8o", 5)):
+        tries = " ".join(digit * rows for digit in "12345")
+        print(f"{rules_file}: {reload_seconds(rules_file, tries) * 1000:.0f} ms")
 
     print("\nGoing back:\n")
     print_row("Program", "History", "Its size", "Step back", "Seek")

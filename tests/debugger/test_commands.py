@@ -5,7 +5,7 @@ import random
 import pytest
 
 from tests.debugger.programs import CALLS, EVERYTHING, debug, label, say, state
-from vipmaster.debugger import CommandError
+from vipmaster.debugger import CommandError, Reason
 from vipmaster.debugger.commands.table import CommandTable
 
 COMMANDS, find = {command.name: command for command in CommandTable()}, CommandTable().find
@@ -125,7 +125,8 @@ def test_a_file_of_commands_cannot_run_itself(tmp_path):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_no_run_of_commands_takes_the_machine_out_of_its_history(seed):
+def test_no_run_of_commands_takes_the_machine_out_of_its_history(seed, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # For `dump`.
     chance, debugger = random.Random(seed), debug(EVERYTHING)
     arguments = ["", "", "", "1", "7", "v0", "[i]", "work", "0xFFFF", "/3", ":9", "start", "end"]
     arguments += ["pc = 0xFFF", "pc = work", "sp = 0", "[pc] = 0", "p = 7", "ask if v0"]
@@ -135,5 +136,5 @@ def test_no_run_of_commands_takes_the_machine_out_of_its_history(seed):
         except CommandError as error:
             assert str(error).isprintable()
         if stop := debugger.advance() or debugger.advance() or debugger.interrupt():
-            assert debugger.describe(stop)
+            assert debugger.describe(stop) or stop.reason is Reason.REPORT
         assert debugger.first_cycle <= debugger.machine.cycles <= debugger.last_cycle

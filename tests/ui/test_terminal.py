@@ -119,3 +119,14 @@ def test_a_new_game_is_chosen_in_the_terminal_too(new_session, keyboard):
     player = Player(new_session(), StartOptions(), Terminal(), HALF_BLOCKS, keyboard)
     assert "9 tries" in shown_after(player, ["ctrl+n", "down", "down", "left", "enter"])
     assert "▀  ▀ right digit, right place" in shown_after(player, [])
+
+
+def test_f12_opens_the_debugger_and_leaving_it_returns_to_the_game(new_session, keyboard, capsys):
+    session, f12 = new_session(), "\x1b[24~"
+    player = Player(session, StartOptions(), Terminal(), HALF_BLOCKS, keyboard)
+    keyboard.send_text(f"1{f12}keys 2\rcontinue\rquit\r3{f12}print 6 * 7\r{f12}4\x04")
+    player.run()
+    assert "42 (0x2A)" in capsys.readouterr().out
+    assert not session.debugger_open
+    shown_after(player, "", seconds=2)
+    assert guesses_of(session.live.game) == ["1234"]

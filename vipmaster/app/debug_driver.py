@@ -2,8 +2,11 @@
 
 import time
 from collections import deque
+from collections.abc import Iterable
 
-from vipmaster.debugger import CommandError, Debugger, Reason, Stop
+from vipmaster.app.debugging import ProgramDebugger
+from vipmaster.app.reloading import ReloadError
+from vipmaster.debugger import CommandError, Reason, Stop
 from vipmaster.debugger.stops import Goal
 from vipmaster.support.text import printable
 
@@ -17,9 +20,9 @@ class DebugDriver:
 
     fault = ""  # Here a fault is a stop, which can be stepped back from.
 
-    def __init__(self, debugger: Debugger, welcome: str) -> None:
+    def __init__(self, debugger: ProgramDebugger, transcript: Iterable[str]) -> None:
         self.debugger = debugger
-        self.transcript = deque([welcome], TRANSCRIPT_LINES)
+        self.transcript = deque(transcript, TRANSCRIPT_LINES)
         self.stops = 0  # A count, for telling that there has been another.
         self.selected: str | None = None  # The place that "run to line" goes to.
         self._unreported = False
@@ -34,6 +37,17 @@ class DebugDriver:
     @property
     def in_past(self) -> bool:
         return self.debugger.in_past
+
+    @property
+    def reload_error(self) -> ReloadError | None:
+        """Why the files could not be loaded, until they can be."""
+        return self.debugger.reload_error
+
+    def successor(self) -> "DebugDriver":
+        """A driver for the reloaded program, with this transcript. Panes start afresh with it."""
+        driver = DebugDriver(self.debugger, self.transcript)
+        driver._unreported = self._unreported
+        return driver
 
     def pause(self) -> None:
         self._report(self.debugger.interrupt())
@@ -52,7 +66,7 @@ class DebugDriver:
         self._report(stop)
 
     def use_spare_time(self) -> None:
-        self.debugger.advance()  # At rest, this fills in history.
+        self.debugger.advance()  # With no motion, this adds checkpoints to history.
         if self._steps_waiting:
             self.step(self._steps_waiting.popleft())
 

@@ -69,10 +69,14 @@ class KeptGames:
             return
         path, playable = _path_of(slot_of(live.playable)), live.playable
         if not playable.in_progress:
-            self._writer.submit(path, partial(self._remove, path, _identity(playable)))
+            self.forget(live)
         else:
             document = saves.document_of(playable)
             self._writer.submit(path, partial(self._write, path, document, _identity(playable)))
+
+    def forget(self, live: LiveProgram) -> None:
+        path = _path_of(slot_of(live.playable))
+        self._writer.submit(path, partial(self._remove, path, _identity(live.playable)))
 
     def _read(self, path: Path) -> Playable | None:
         try:

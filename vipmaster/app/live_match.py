@@ -6,14 +6,14 @@ from vipmaster.app.candidate_count import CandidateCount
 from vipmaster.app.coach.possibilities import Possibilities
 from vipmaster.app.coach.reasoning import Reasoning
 from vipmaster.app.context import Context
-from vipmaster.app.debugging import attach
+from vipmaster.app.debug_driver import DebugDriver
+from vipmaster.app.debugging import ProgramDebugger, attach
 from vipmaster.app.drivers import PlainDriver
 from vipmaster.app.hint import Hint
 from vipmaster.app.live_program import LiveProgram
 from vipmaster.app.logs import log_game
 from vipmaster.app.row_controls import RowControls
 from vipmaster.app.solver_turn import SolverTurn
-from vipmaster.debugger import Debugger
 from vipmaster.game.game import Game
 from vipmaster.game.match import Match, Playable
 from vipmaster.solver import SolverError, StrategyError
@@ -130,6 +130,10 @@ class LiveMatch(LiveProgram):
         self.match.run_until_idle(self.solver_turn.guess)
         self._after_running(0.0)
 
+    def keep_debugging(self, earlier: DebugDriver) -> None:
+        super().keep_debugging(earlier)
+        earlier.debugger.pace_solver(self.solver_turn.paced_guess)
+
     @property
     def _row(self) -> Hashable:
         return self.match.guesses, tuple(self.match.pegs.slots)
@@ -140,7 +144,7 @@ class LiveMatch(LiveProgram):
     def _run_frame(self) -> None:
         self.match.run_frame(self.solver_turn.paced_guess)
 
-    def _attach(self) -> Debugger:
+    def _attach(self) -> ProgramDebugger:
         return attach(self.match, self.solver_turn.paced_guess, real_time=True)
 
     def _reset_for_round(self) -> None:

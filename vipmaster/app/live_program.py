@@ -4,13 +4,12 @@ from collections.abc import Hashable
 
 from vipmaster.app.context import Context
 from vipmaster.app.debug_driver import DebugDriver
-from vipmaster.app.debugging import attach
+from vipmaster.app.debugging import ProgramDebugger, attach
 from vipmaster.app.drivers import Driver, PlainDriver
 from vipmaster.app.pace import FrameClock
 from vipmaster.app.phosphor import Levels, Phosphor, levels_of
 from vipmaster.app.program_controls import ProgramControls
 from vipmaster.app.remembered import program_section
-from vipmaster.debugger import Debugger
 from vipmaster.debugger.execution.input_source import InputSource
 from vipmaster.debugger.execution.timeline import Timeline
 from vipmaster.game.match import Playable
@@ -140,13 +139,17 @@ class LiveProgram:
     def start_debugging(self, earlier: DebugDriver | None = None) -> DebugDriver:
         """Hand the driving to a debugger, which gets the breakpoints of an `earlier` one."""
         paused = self.driver.paused
-        self.driver = driver = DebugDriver(self._attach(), self.context.texts("debugger.welcome"))
+        self.driver = driver = DebugDriver(self._attach(), [self.context.texts("debugger.welcome")])
         if earlier:
             driver.debugger.points = earlier.debugger.points
             driver.debugger.displays = earlier.debugger.displays
         if not paused:
             driver.resume()
         return driver
+
+    def keep_debugging(self, earlier: DebugDriver) -> None:
+        """Take over the debugger of the program that this one has been reloaded from."""
+        self.driver = earlier.successor()
 
     @property
     def _is_stopped(self) -> bool:
@@ -170,5 +173,5 @@ class LiveProgram:
     def _run_frame(self) -> None:
         self.program.keypad.run_frame()
 
-    def _attach(self) -> Debugger:
+    def _attach(self) -> ProgramDebugger:
         return attach(self.program, real_time=True)

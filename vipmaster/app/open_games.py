@@ -34,6 +34,9 @@ class OpenGames:
         for oldest in list(self.current)[:-_MOST_OPEN]:
             self.add_left(self.current.pop(oldest))
 
+    def remove(self, live: LiveProgram) -> None:
+        self.current.pop(slot_of(live.playable), None)
+
     def offer(self) -> LiveProgram | None:
         """The game to offer in place of the one on screen.
 

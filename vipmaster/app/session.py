@@ -3,6 +3,7 @@
 import random
 from pathlib import Path
 
+from vipmaster.app.auto_reload import AutoReload
 from vipmaster.app.background import wait_for_calls
 from vipmaster.app.coach.player_record import PlayerRecord
 from vipmaster.app.context import Context
@@ -53,6 +54,7 @@ class Session:
         self.writer = writer
         self._kept = KeptGames(writer, self.context) if writer else None
         self._games = OpenGames()
+        self._auto_reload = AutoReload(self.context)
         self.live = self._live_for(playable)
         self._seeds = random.Random(self.live.program.seed)
         for kept in self._kept.read_all() if self._kept else ():
@@ -72,6 +74,8 @@ class Session:
     def advance(self, seconds: float) -> None:
         """Let this much of the host's time pass."""
         self.notices.advance(seconds)
+        self._auto_reload.advance(self.live, seconds)
+        self._follow_reload()
         self.live.advance(seconds)
         if driver := self.live.debug_driver:
             self._open_or_close_debugger(driver)
@@ -79,6 +83,7 @@ class Session:
 
     def keep(self) -> None:
         """Have the game written to disk, if it has changed."""
+        self._follow_reload()
         self.live.note_players_moves()
         if self.mastermind:
             self.context.record.note_help(self.mastermind.match)
@@ -229,6 +234,21 @@ class Session:
             self.live.driver.resume()
         elif not self.live.debug_driver:
             self.live.start_debugging()
+
+    def _follow_reload(self) -> None:
+        """If the debugger has reloaded the program, show the new one in place of the old."""
+        before, driver = self.live, self.live.debug_driver
+        if driver is None or driver.debugger.playable is before.playable:
+            return
+        self.live = self._live_for(driver.debugger.playable, touched=True)
+        self.live.touched = before.touched
+        self.live.keep_debugging(driver)
+        self._games.remove(before)
+        self._games.bring_forward(self.live)
+        if self._kept:
+            self._kept.forget(before)  # Or else every edit would leave a game behind.
+            self._kept.keep(self.live)
+            self._kept.follow(self.live)  # So that the replay counts as a change.
 
     def _open_or_close_debugger(self, driver: DebugDriver) -> None:
         """Open it at a stop. Close it on `quit`, or when it hides pegs that are needed."""

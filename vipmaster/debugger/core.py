@@ -3,14 +3,17 @@
 from collections import deque
 from collections.abc import Iterable
 from numbers import Integral
+from pathlib import Path
 
 from vipmaster.debugger.breakpoints import Breakpoint, Points
 from vipmaster.debugger.errors import CommandError, check_type
 from vipmaster.debugger.execution.backwards import Backwards
 from vipmaster.debugger.execution.forwards import Forwards
 from vipmaster.debugger.execution.input_source import InputSource
+from vipmaster.debugger.execution.rerun import Rerun
 from vipmaster.debugger.execution.timeline import Timeline
 from vipmaster.debugger.expressions import Expression, parse
+from vipmaster.debugger.source_change import SourceChange
 from vipmaster.debugger.stops import Goal, Motion, Reason, Stop
 from vipmaster.debugger.symbols import Line, Place, Symbols
 from vipmaster.debugger.variables import CDP1802, CHIP8, here
@@ -55,7 +58,9 @@ class Core:
         self.departures: deque[int] = deque(maxlen=_MOST_UNDOS)  # Where each motion began.
         self.registers_before = self._registers()  # As they were before the last motion.
         self.listed: Line | None = None  # Where a bare `list` goes on from.
+        self.program_files = [*map(Path, self.symbols.files)]  # Which `dump` must not replace.
         self._motion: Motion | None = None
+        self._rerun: Rerun | None = None
         for address, label in sorted(self.symbols.map.breakpoints.items()):
             self.points.add(Breakpoint((address,), self.symbols.place(address).line, label))
 
@@ -176,6 +181,40 @@ class Core:
             raise CommandError(f"at most {MOST_QUEUED_KEYS} keys can be queued, not {total}")
         keypad.type(presses)
         self.timeline.sync()
+
+    def load(self, symbols: Symbols, source: InputSource, repeat_keys: bool = False) -> list[str]:
+        """Go over to an edited program, on the new machine that `source` has. Return any notes.
+
+        The points and displays follow their labels and lines, and history starts again. With
+        `repeat_keys`, a motion is started that goes to where the old machine was.
+        """
+        rerun = self._prepare_rerun() if repeat_keys else None
+        machine = source.keypad.machine
+        change = SourceChange(self.symbols, symbols, machine)
+        change.move_points(self.points)
+        self.displays = list(change.displays(self.displays))
+        self.machine, self.symbols, self.timeline = (
+            machine,
+            symbols,
+            Timeline(machine, None, source),
+        )
+        self.departures.clear()
+        self.registers_before, self.listed, self._rerun = self._registers(), None, rerun
+        if rerun is None:
+            self.report(Stop(Reason.START))
+            return change.notes
+        self.start(rerun.motion(self.timeline, self.points, symbols))
+        keys = f"Replaying {rerun.presses} key{'s' * (rerun.presses != 1)}."
+        return [*change.notes, keys] if rerun.presses else change.notes
+
+    def _prepare_rerun(self) -> Rerun:
+        self.timeline.sync()
+        was_running = self.take_motion() is not None  # Dropping it ends any rerun under way.
+        if self._rerun and self._rerun.is_still_wanted(self.machine):
+            return self._rerun
+        place, hit = self.place, self.stop.breakpoints if self.stop else ()
+        point = hit[0] if hit else Breakpoint((place.address,), place.line)
+        return Rerun(self.timeline, self.symbols, None if was_running else point)
 
     def toggle_breakpoint(self, line: Line) -> None:
         """Delete the breakpoints on this line, or on the next with code, or else set one."""

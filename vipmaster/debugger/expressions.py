@@ -26,7 +26,7 @@ _UNBROKEN = re.compile(r"\S{1,200}")
 
 
 def _divide(left: int, right: int) -> int:
-    """Towards zero, as in C."""
+    """Divide, rounding towards zero as C does."""
     if right == 0:
         raise CommandError("division by zero")
     return abs(left) // abs(right) * (-1 if (left < 0) != (right < 0) else 1)
@@ -70,6 +70,7 @@ class Expression(NamedTuple):
     registers: frozenset[str]  # the machine's names in it, but for V0 to VF
     addresses: tuple[Reader, ...]  # of the V registers and the fixed bytes of memory in it
     pointers: tuple[Reader, ...]  # the addresses in it that can change, as in [i + 1]
+    has_label: bool
 
     @property
     def is_constant(self) -> bool:
@@ -89,7 +90,7 @@ class Expression(NamedTuple):
         return self.variable.read(machine)
 
     def holds(self, machine: Vip) -> bool:
-        """Its truth as a condition. One that fails counts as true, so that no stop is missed."""
+        """Whether it is true. One that fails counts as true, so that no stop is missed."""
         try:
             return self.variable.read(machine) != 0
         except CommandError:
@@ -102,7 +103,7 @@ def parse(text: str, symbols: Symbols, address: int) -> Expression:
 
 
 def _wrap(number: int) -> int:
-    """Arithmetic is on 64 bits, with a sign."""
+    """Reduce a number to 64 bits, with a sign."""
     return (number + 2**63) % 2**64 - 2**63
 
 
@@ -125,6 +126,7 @@ class _Parser:
         self._text, self._scope = text.strip(), address
         self._aliases = symbols.aliases_at(address)
         self._numbers = {**symbols.map.constants, **symbols.map.labels}
+        self._labels, self._has_label = symbols.map.labels, False
         self._registers: list[str] = []
         self._addresses: list[Reader] = []
         self._pointers: list[Reader] = []
@@ -139,7 +141,7 @@ class _Parser:
             advice = "; did you mean '=='?" if extra == "=" else ""
             raise CommandError(f"expected an operator before {quote(extra)}{advice}")
         inputs = frozenset(self._registers), tuple(self._addresses), tuple(self._pointers)
-        return Expression(printable(self._text), variable, self._scope, *inputs)
+        return Expression(printable(self._text), variable, self._scope, *inputs, self._has_label)
 
     def _tokens(self) -> Iterator[str]:
         position = 0
@@ -153,7 +155,7 @@ class _Parser:
         raise CommandError(f"an expression may have at most {MOST_TOKENS} parts")
 
     def _first_token(self, run: str) -> str:
-        """Octo's names may hold operators, as `draw-bar` does, so the longest known name wins."""
+        """The token that `run` starts with. The longest known name wins, as in `draw-bar`."""
         for end in range(len(run), 0, -1):
             name, cuts_a_word = run[:end], _WORD.fullmatch(run[end - 1 : end + 1]) and run[end:]
             if not cuts_a_word and (name in self._aliases or name in self._numbers):
@@ -227,6 +229,7 @@ class _Parser:
         if token in self._aliases:
             return self._input(token, v_register(self._aliases[token]))
         if token in self._numbers:
+            self._has_label |= token in self._labels
             return _constant(_whole_number(token, self._numbers[token]))
         if variable := _builtin(token):
             return self._input(token, variable)
@@ -242,7 +245,7 @@ class _Parser:
 
 
 def _builtin(word: str) -> Variable | None:
-    """`$x` is the machine's, even where the source has an `x` of its own."""
+    """The machine's variable of this name, which may be written with a `$`."""
     return VARIABLES.get(word.removeprefix("$").lower())
 
 

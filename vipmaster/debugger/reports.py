@@ -1,4 +1,4 @@
-"""The views as plain text."""
+"""Formats the views as plain text, for the commands."""
 
 from collections.abc import Iterable, Sequence
 
@@ -56,7 +56,7 @@ def monitors(core: Core) -> str:
 
 
 def registers(core: Core) -> str:
-    """A star marks what the last motion changed."""
+    """The registers in columns. A star marks those that the last motion changed."""
     shown = views.registers(core)
     cells = [_register_cell(register) for register in shown[:16]]
     width = max(len(register.alias) for register in shown)
@@ -124,7 +124,7 @@ def disassembly(core: Core, instructions: Iterable[views.DisassemblyRow]) -> str
 
 
 def memory(core: Core, start: int, count: int, style: str) -> str:
-    """`style` is a format for one byte, such as "02X"."""
+    """Rows of bytes. `style` is a format for one byte, such as "02X"."""
     data, rows = core.machine.read(start, count), []
     width = _BYTES_A_ROW // 2 if style == "08b" else _BYTES_A_ROW
     for offset in range(0, count, width):
@@ -143,7 +143,7 @@ def sprite(core: Core, start: int, height: int) -> str:
 
 
 def point(core: Core, shown: Point) -> str:
-    """As it is announced when set, and listed."""
+    """The line that describes a breakpoint or a watchpoint."""
     if isinstance(shown, Watchpoint):
         text = f"{shown.trigger.capitalize()} {shown.number}: {shown.text}"
     else:

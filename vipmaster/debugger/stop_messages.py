@@ -1,12 +1,12 @@
-"""Makes the stop for a breakpoint or a watchpoint, with its message."""
+"""Makes the stop for a breakpoint, a watchpoint or a fault, with its message."""
 
 from vipmaster.debugger.breakpoints import Breakpoint, Point, Points, Reading, Trigger
 from vipmaster.debugger.errors import CommandError
 from vipmaster.debugger.execution.stop_detector import Hit
 from vipmaster.debugger.stops import Change, Reason, Stop
 from vipmaster.debugger.symbols import Symbols
-from vipmaster.support.text import printable
-from vipmaster.vip import Vip
+from vipmaster.support.text import explain, printable
+from vipmaster.vip import Fault, Vip
 
 
 def number_text(value: int) -> str:
@@ -29,6 +29,11 @@ def stop_for(hit: Hit, machine: Vip, points: Points, symbols: Symbols) -> Stop:
     return stop.caused_by(hit.breakpoints, hit.changes)
 
 
+def fault_stop(fault: Fault) -> Stop:
+    text = explain(fault)
+    return Stop(Reason.FAULT, text[0].upper() + text[1:]).caused_by(fault=fault)
+
+
 def _breakpoint_text(point: Breakpoint) -> str:
     return f"Breakpoint {point.number}" + (f": {printable(point.name)}" if point.name else "")
 
@@ -43,12 +48,12 @@ def _failure(point: Point, machine: Vip) -> str:
 
 
 def _change_text(change: Change, symbols: Symbols) -> str:
-    watchpoint, old, new, culprit = change
+    watchpoint, old, new, address = change
     if old != new:
         what, verb = f"changed from {reading_text(old)} to {reading_text(new)}", "written"
     else:
         what = f"is {reading_text(new)}"
         verb = "read" if watchpoint.trigger is Trigger.READ else "accessed"
-    who = "your 'set'" if culprit is None else symbols.place(culprit)
+    who = "your 'set'" if address is None else symbols.place(address)
     heading = f"{watchpoint.trigger.capitalize()} {watchpoint.number}"
     return f"{heading}: {watchpoint.text} {what}\n  {verb} by {who}"

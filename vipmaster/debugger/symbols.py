@@ -1,4 +1,4 @@
-"""The program's names and lines: from an address to the source, and back."""
+"""Translates between addresses and the source's labels and lines."""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -29,7 +29,7 @@ class Expansion(NamedTuple):
 
 
 class Place(NamedTuple):
-    """An address, as the source knows it."""
+    """An address, with its label and its line."""
 
     address: int
     name: str  # `label` or `label+4`; empty outside the program
@@ -46,7 +46,7 @@ def file_name(file: str) -> str:
 
 
 class Symbols:
-    """A ROM with no source map gets one from its own disassembly, which is called `name`."""
+    """A program's source map. A ROM with none gets that of its disassembly, called `name`."""
 
     def __init__(self, rom: Rom, source_map: SourceMap | None, name: str) -> None:
         self.map = source_map or assemble(Source(name, disassemble(rom))).source_map
@@ -104,7 +104,7 @@ class Symbols:
         return line
 
     def code_line(self, line: Line) -> Line:
-        """This line, or else the next that has any bytes."""
+        """This line if it assembles to any bytes, or else the next that does."""
         for number in range(self.check_line(line).number, len(self.source(line.file)) + 1):
             if self.map.addresses(line.file, number):
                 return Line(line.file, number)
@@ -121,6 +121,6 @@ class Symbols:
 
 
 def _lines_of(span: Span) -> list[Line]:
-    """The line that a span is owed to, then the line of each macro's body on the way in."""
+    """A span's line outside every macro, then the line of each macro's body on the way in."""
     locations = (*(call.location for call in reversed(span.calls)), span.location)
     return [Line(location.file, location.line) for location in locations]

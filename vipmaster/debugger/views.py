@@ -1,4 +1,4 @@
-"""What there is to see, as plain values for a front end to lay out. All text is safe to show."""
+"""The machine's state as plain values, for a front end to lay out. All text is safe to show."""
 
 import re
 from typing import NamedTuple
@@ -118,7 +118,7 @@ def machine_code(core: Core) -> set[int]:
 
 
 def line_cost(core: Core, line: Line) -> Cost | None:
-    """The cycles of a line: its one instruction's, or else the least that they all add up to."""
+    """The cycles of a line. For several instructions, it is the sum of the least of each."""
     spans = filter(None, map(core.symbols.map.span_at, core.symbols.map.addresses(*line)))
     costs = [
         cost_of(int.from_bytes(core.machine.read(address, 2)), core.machine.model)

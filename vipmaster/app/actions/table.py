@@ -124,7 +124,7 @@ _TABLE = (
     Action("peg_board", "g", lambda s: s.preferences.toggle("peg_board"), HEADER, _is_mastermind,
            in_terminal=False),
     Action("debugger", "f12", lambda s: s.toggle_debugger(), HEADER | HELP,
-           lit=lambda s: s.debugger_open, in_terminal=False),
+           lit=lambda s: s.debugger_open),
     Action("help", "f1 ?", None, CONTROLS | MENU),
     Action("menu", "escape", None, HEADER),
     Action("quit", "ctrl+q", lambda s: s.quit(), MENU | HELP),

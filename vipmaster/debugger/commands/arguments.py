@@ -1,4 +1,4 @@
-"""Reading what follows a command's name."""
+"""Parses the arguments of commands."""
 
 import re
 from typing import NamedTuple
@@ -35,24 +35,24 @@ def count(core: Core, text: str, default: int = 1, most: int = 10**12) -> int:
 
 
 def address(core: Core, text: str) -> int:
-    """gdb's `*` before an address is allowed, and means nothing."""
+    """The address that an expression gives. gdb's `*` before it is ignored."""
     return check_address(core.evaluate(text.removeprefix("*")))
 
 
 def suffix(text: str) -> tuple[str, str]:
-    """What is in `/8x` after a command's name, and what follows that."""
+    """Split a suffix such as `/8x`, without its slash, from the rest of the arguments."""
     match = _SUFFIX.fullmatch(text)
     return (match[1], match[2]) if match else ("", text)
 
 
 def condition(text: str) -> tuple[str, str | None]:
-    """What comes before `if`, and what comes after it if it is there."""
+    """Split the text at `if`. With no `if`, the second part is None."""
     subject, *rest = _IF.split(text, maxsplit=1)
     return subject.strip(), rest[0] if rest else None
 
 
 def line(core: Core, text: str) -> Line | None:
-    """FILE:LINE; or in the current file `:LINE`, or a number too low to be an address."""
+    """The line that is meant by FILE:LINE, :LINE or a number too low to be an address, or None."""
     if _SMALL_NUMBER.fullmatch(text) and int(text) < PROGRAM_START:
         text = f":{text}"
     match = _FILE_AND_LINE.fullmatch(text)
@@ -68,7 +68,7 @@ def current_file(core: Core) -> str:
 
 
 def location(core: Core, text: str) -> Location:
-    """A label, an address or a line; or with none of them, where the machine is."""
+    """The place that a label, an address or a line means. The default is where the machine is."""
     if wanted := line(core, text):
         found = core.symbols.code_line(wanted)
         return Location(core.symbols.starts(found), found)

@@ -1,4 +1,4 @@
-"""Help and completion, made from the table."""
+"""Makes the help and the completions from the table of commands."""
 
 import re
 

@@ -67,7 +67,7 @@ def screen(core: Core, text: str) -> str:
 
 
 def list_(core: Core, text: str) -> str:
-    """Around a place; or on from the last listing; or around the current line."""
+    """List the lines around a place. With none, go on from the last listing or the current line."""
     if core.listed and not text:
         file, first = core.listed.file, core.listed.number + 1
     else:
@@ -93,7 +93,7 @@ def disassemble(core: Core, text: str) -> str:
         start = arguments.location(core, text).addresses[0]
         return _instructions(core, start, count)
     start = here(machine)
-    if machine.phase is not Phase.ROUTINE:  # Only CHIP-8 can be read backwards.
+    if machine.phase is not Phase.ROUTINE:  # The 1802's vary in length, so cannot be read back.
         start -= 2 * max(0, min(count // 3, (start - machine.rom.origin) // 2))
     return reports.disassembly(
         core, views.disassembly(core, start, count, machine.phase is Phase.ROUTINE)
@@ -118,7 +118,7 @@ def examine(core: Core, text: str) -> str:
 
 
 def sprite(core: Core, text: str) -> str:
-    """Unless told, it is as tall as the next DXYN in the program draws."""
+    """Show a sprite. Its height is by default that of the next DXYN in the program."""
     suffix, text = arguments.suffix(text)
     ahead = views.disassembly(core, core.machine.pc, 1 if text else 8, is_1802=False)
     heights = (row.code[1] & 0xF for row in ahead if row.code[0] >> 4 == 0xD and not text)

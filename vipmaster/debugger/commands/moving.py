@@ -26,7 +26,7 @@ def finish(core: Core, text: str) -> None:
 
 
 def until(core: Core, text: str) -> None:
-    """With no place given, this is the way out of a loop: to any later address in the routine."""
+    """Run to a place. With none, leave a loop by running to any later address in the routine."""
     if text:
         core.run_forwards(Goal(addresses=frozenset(arguments.location(core, text).addresses)))
         return
@@ -59,7 +59,7 @@ def reverse_finish(core: Core, text: str) -> None:
 
 
 def reverse_frame(core: Core, text: str) -> None:
-    """Or further, since one instruction can last for frames."""
+    """Go back whole frames, and further if the current instruction began before them."""
     departure, frame_start = core.machine.cycles, core.machine.model.frame_start
     frame = core.machine.frame - arguments.count(core, text)
     core.seek(frame_start(frame))
@@ -90,17 +90,17 @@ def undo(core: Core, text: str) -> None:
 
 def reset(core: Core, text: str) -> None:
     arguments.nothing(text)
-    _start_afresh(core)
+    _restart(core)
     core.report(Stop(Reason.START, "Back at the start, with history forgotten."))
 
 
 def run(core: Core, text: str) -> None:
     arguments.nothing(text)
-    _start_afresh(core)
+    _restart(core)
     core.run_forwards(Goal(), may_stay=True)
 
 
-def _start_afresh(core: Core) -> None:
+def _restart(core: Core) -> None:
     core.seek(core.first_cycle)
     core.timeline.branch()
     core.departures.clear()

@@ -1,4 +1,4 @@
-"""Where the VIP's cycles went, by routine. History is replayed to find out, so running is free."""
+"""Counts cycles by routine. It replays history to do so, which costs a normal run nothing."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ _Calls = tuple[int, ...]  # The address of each routine under way, outermost fir
 
 
 def profile(core: Core, start: int) -> Motion:
-    """From cycle `start` to where the machine is. It does not move."""
+    """Report on the cycles from `start` up to now. The machine itself does not move."""
     history, end = core.timeline.history, core.machine.cycles
     replayer = Vip(core.machine.rom)
     history.restore(replayer, start)
@@ -31,7 +31,7 @@ def profile(core: Core, start: int) -> Motion:
 
 
 class _Tally:
-    """A routine is charged for the display's interrupts that fall while it runs, as on a VIP."""
+    """The cycles and calls of each routine, with the display's interrupts that fell in it."""
 
     def __init__(self, machine: Vip) -> None:
         self._cycles: Counter[_Calls] = Counter()

@@ -21,6 +21,8 @@ _NUMBERS = re.compile(r"([0-9]{1,9})(?:-([0-9]{1,9}))?")
 def break_(core: Core, text: str, temporary: bool = False) -> str:
     where, condition = arguments.condition(text)
     point = Breakpoint(*arguments.location(core, where), temporary=temporary)
+    if where and not arguments.line(core, where):
+        point.target = core.parse(where.removeprefix("*"))
     point.condition = None if condition is None else _condition(core, point, condition)
     core.points.add(point)
     return reports.point(core, point)
@@ -52,18 +54,19 @@ def awatch(core: Core, text: str) -> str:
 
 
 def _watchpoint(core: Core, subject: Expression, size: int, trigger: Trigger) -> Watchpoint:
-    """A constant, such as a label, can never change: it is taken as the address to watch."""
+    """Make the watchpoint. A constant, such as a label, is taken as the address to watch."""
     if subject.is_constant:
         start, text = subject.value(core.machine), f"[{subject.text}]"
     elif size == 1 and trigger is Trigger.CHANGE:
-        subject.value(core.machine)  # What fails now is most likely a mistake.
+        subject.value(core.machine)  # An expression that fails already is most likely a mistake.
         return Watchpoint(subject.text, subject)
     elif subject.variable.address:
         start, text = subject.variable.address(core.machine), subject.text
     else:
         raise CommandError(f"{quote(subject.text)} is not in memory; try a V register or [ADDRESS]")
     block = range(check_address(start), start + size)
-    return Watchpoint(text if size == 1 else f"{size} bytes from {text}", None, block, trigger)
+    text = text if size == 1 else f"{size} bytes from {text}"
+    return Watchpoint(text, None, block, trigger, target=subject)
 
 
 def condition(core: Core, text: str) -> str:

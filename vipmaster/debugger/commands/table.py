@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from vipmaster.debugger.commands import changing, looking, moving, stopping
+from vipmaster.debugger.commands import changing, dumping, looking, moving, stopping
 from vipmaster.debugger.core import Core
 from vipmaster.debugger.errors import CommandError, unknown
 from vipmaster.support.phrases import either, quote
@@ -17,7 +17,7 @@ _OTHER_SPACE = re.compile(r"[^\S ]")
 
 
 class Command(NamedTuple):
-    """A `handler` of None marks one that is about the debugger itself, not the machine."""
+    """An entry in the table. With no `handler`, the Debugger carries it out itself."""
 
     name: str
     arguments: str
@@ -126,6 +126,8 @@ _GROUPS = {
                 "the instructions in memory, with their cycles"),
         Command("examine", "[/N[x|d|t|i]] [EXPR]", "x memory", looking.examine,
                 "memory, from an address or from i"),
+        Command("dump", "FILE [ADDRESS [COUNT]]", "", dumping.dump,
+                "write all of RAM, or a part, to a file"),
         Command("sprite", "[/N] [EXPR]", "", looking.sprite,
                 "the sprite at i, or at an address"),
         Command("screen", "", "", looking.screen,
@@ -146,7 +148,7 @@ _GROUPS = {
                 "queue presses, each made when the program asks"),
         Command("press", "DIGITS", "", changing.press,
                 "hold keys down"),
-        Command("release", "[DIGITS]", "", changing.release,
+        Command("release", "[DIGITS]", "rel", changing.release,
                 "let them up, or all"),
     ),
     "Other": (
@@ -179,6 +181,10 @@ class CommandTable:
 
     def add(self, group: str, command: Command) -> None:
         self.groups[group].append(command)
+
+    def replace_handler(self, name: str, handler: Handler) -> None:
+        for group in self.groups.values():
+            group[:] = [c._replace(handler=handler) if c.name == name else c for c in group]
 
     def find(self, word: str) -> Command:
         """The command with this name or short name, or the only one that starts so."""

@@ -21,7 +21,7 @@ _AT_START = Stop(Reason.START, "This is the start of history.")
 
 
 class Backwards:
-    """One motion. Between slices the machine stands where the search has got to."""
+    """One motion backwards. Between slices, the machine is at the earliest cycle searched."""
 
     def __init__(self, timeline: Timeline, points: Points, symbols: Symbols, goal: Goal) -> None:
         self._timeline, self._history = timeline, timeline.history
@@ -108,7 +108,7 @@ class Backwards:
 
 
 def _work(start: Snapshot, end: Snapshot, is_slow: bool) -> int:
-    """An estimate. The 1802 gets half of the cycles, and most of its instructions take two."""
+    """Estimate the work of a span. In machine code, there is an instruction every four cycles."""
     in_routine = Phase.ROUTINE in (start.phase, end.phase)
     count = (
         (end.cycles - start.cycles) // 4 if in_routine else end.instructions - start.instructions

@@ -7,17 +7,16 @@ from vipmaster.debugger.execution.history import STRIDE
 from vipmaster.debugger.execution.input_source import InputFailed
 from vipmaster.debugger.execution.stop_detector import StopDetector
 from vipmaster.debugger.execution.timeline import Timeline
-from vipmaster.debugger.stop_messages import stop_for
+from vipmaster.debugger.stop_messages import fault_stop, stop_for
 from vipmaster.debugger.stops import Goal, Motion, Reason, Stop, depth
 from vipmaster.debugger.symbols import Symbols
 from vipmaster.debugger.variables import here
-from vipmaster.support.text import explain
 from vipmaster.vip import FRAME_RATE, Fault, Phase, Vip
 
 # A program answers a key, or ends, within this many frames if it is going to. Until then it is
 # run a frame at a time, so that the stop comes as soon as it could.
 _REACTION_FRAMES = 120
-_STRIDES_A_SLICE = 5  # For CHIP-8, which runs a stride about as fast as a slice is set up.
+_STRIDES_A_SLICE = 5  # For CHIP-8, where setting up a slice takes as long as running a stride.
 _JUMP, _BR = 0x1000, 0x3000  # in CHIP-8, and on the 1802
 
 # A run that nobody can interrupt gives up after an hour of the VIP's time. So that this takes
@@ -34,7 +33,7 @@ _TONE_NEVER_ENDS = Stop(
 
 
 class Forwards:
-    """One motion. In `real_time` a slice is one frame, and a person may press a key at any time.
+    """One motion forwards. In `real_time` a slice is one frame, and a person may press keys.
 
     An `unattended` motion cannot be interrupted, so it ends by itself if nothing else stops it.
     """
@@ -70,8 +69,7 @@ class Forwards:
                 yield
         except Fault as fault:
             self._timeline.after_running()
-            text = explain(fault)
-            return Stop(Reason.FAULT, text[0].upper() + text[1:]).caused_by(fault=fault)
+            return fault_stop(fault)
         return stop
 
     def _limited_slice(self) -> Stop | None:
@@ -154,7 +152,7 @@ class Forwards:
         return goal.depth is not None and not goal.addresses and depth(self._machine) <= goal.depth
 
     def _idle(self) -> Stop | None:
-        """A stop, if running on would bring nothing more."""
+        """A stop, if the program is waiting for the user or has ended."""
         return self._waiting() if self._machine.next_address is None else self._finished()
 
     def _waiting(self) -> Stop | None:
@@ -197,7 +195,7 @@ class Forwards:
 
 @lru_cache(maxsize=1)
 def _self_jumps(rom: bytes, origin: int) -> frozenset[int]:
-    """Where the ROM has what looks like a CHIP-8 jump to itself."""
+    """The addresses at which the ROM's bytes read as a CHIP-8 jump to that same address."""
     return frozenset(
         address
         for offset, address in enumerate(range(origin, origin + len(rom)))
@@ -206,7 +204,7 @@ def _self_jumps(rom: bytes, origin: int) -> frozenset[int]:
 
 
 def _tone_never_ends(machine: Vip) -> bool:
-    """FX0A waits for its tone to end, and only the display's interrupt counts that down."""
+    """Whether FX0A is waiting for its tone to end, with no interrupt to count the tone down."""
     is_sounding = {Phase.BEEP: machine.sound, Phase.HOLD: machine.buzzing}.get(machine.phase)
     return bool(is_sounding) and not machine.display_on
 

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from vipmaster.app.debugging import attach
 from vipmaster.debugger import Debugger
-from vipmaster.game.match import Match, Playable
+from vipmaster.game.match import Playable, program_of
 from vipmaster.game.program import Program
 from vipmaster.ui.dap.connection import Json
 
@@ -39,7 +39,10 @@ class Headless:
 
     def __init__(self, playable: Playable) -> None:
         self.debugger = attach(playable)
-        self.program = playable.program if isinstance(playable, Match) else playable
+
+    @property
+    def program(self) -> Program:
+        return program_of(self.debugger.playable)
 
     @property
     def has_ended(self) -> bool:

@@ -2,26 +2,57 @@
 
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from vipmaster.debugger import CommandError, Debugger, Reason, Stop
 from vipmaster.debugger.debugger import LONGEST_LINE
 from vipmaster.ui.terminal.lines import piped_lines
 
-PROMPT = "(vip) "
+# These are imported where they are used, so that a script's commands do not wait for them.
+if TYPE_CHECKING:
+    from vipmaster.app.session import Session
+    from vipmaster.ui.terminal.prompt import Prompt
 
 
 def run_debugger(debugger: Debugger, keyboard: TextIO, output: TextIO, errors: TextIO) -> None:
     """Carry out each line, until `quit` or the last."""
-    is_typed = keyboard.isatty() and output.isatty()
-    debugger.unattended = not is_typed
     print(debugger.describe(Stop(Reason.START)), file=output, flush=True)
-    if is_typed:
-        lines = _typed_lines(debugger, keyboard, output)
+    if keyboard.isatty() and output.isatty():
+        from vipmaster.ui.terminal.prompt import Prompt
+
+        print("'help' lists the commands.", file=output, flush=True)
+        _carry_out(debugger, Prompt.on(keyboard, output).lines(debugger), output, errors)
     else:
-        lines = piped_lines(keyboard, LONGEST_LINE)
+        debugger.unattended = True
+        _carry_out(debugger, piped_lines(keyboard, LONGEST_LINE), output, errors)
+
+
+def visit_debugger(session: "Session", prompt: "Prompt", output: TextIO) -> None:
+    """Pause a game that is being played and take commands, then let it go on."""
+    driver = session.live.debug_driver
+    assert driver, "the session has opened the debugger"
+    debugger = driver.debugger
+    stop = Stop(Reason.INTERRUPTED) if debugger.running else debugger.stop or Stop(Reason.DONE)
+    driver.pause()
+    print(debugger.describe(stop), file=output)
+    print(session.texts("debugger_prompt.welcome"), file=output, flush=True)
+
+    def lines() -> Iterator[str]:
+        for line in prompt.lines(debugger):
+            yield line
+            session.keep()
+
+    debugger.real_time = False  # The display is not in view, so a run stops at a key wait.
+    try:
+        _carry_out(debugger, lines(), output, output)
+    finally:
+        debugger.real_time, debugger.has_quit = True, False
+    session.toggle_debugger()
+
+
+def _carry_out(debugger: Debugger, lines: Iterable[str], output: TextIO, errors: TextIO) -> None:
     cut_short = False
     for line in lines:
         earlier_stop = debugger.stop
@@ -33,7 +64,7 @@ def run_debugger(debugger: Debugger, keyboard: TextIO, output: TextIO, errors: T
                 print(f"error: {error}", file=errors, flush=True)
         stop = debugger.stop
         was_interrupted = stop and stop is not earlier_stop and stop.reason is Reason.INTERRUPTED
-        cut_short = ctrl_c.is_set() and not is_typed
+        cut_short = ctrl_c.is_set() and debugger.unattended
         if cut_short and not was_interrupted:  # It found no motion to end, so it ends the script.
             raise KeyboardInterrupt
         if debugger.has_quit:
@@ -44,7 +75,7 @@ def run_debugger(debugger: Debugger, keyboard: TextIO, output: TextIO, errors: T
 
 @contextmanager
 def _noting_ctrl_c() -> Iterator[threading.Event]:
-    """A KeyboardInterrupt could land in the middle of an instruction, so none is raised."""
+    """Have Ctrl-C set an event, since a KeyboardInterrupt could leave an instruction half done."""
     pressed = threading.Event()
     if threading.current_thread() is not threading.main_thread():
         yield pressed
@@ -54,35 +85,3 @@ def _noting_ctrl_c() -> Iterator[threading.Event]:
         yield pressed
     finally:
         signal.signal(signal.SIGINT, before)
-
-
-def _typed_lines(debugger: Debugger, keyboard: TextIO, output: TextIO) -> Iterator[str]:
-    """Lines from a prompt with history and completion. Ctrl-C drops a line, and Ctrl-D ends."""
-    # Imported here, so that a script's commands do not wait for it.
-    from prompt_toolkit import PromptSession
-    from prompt_toolkit.completion import CompleteEvent, Completer, Completion
-    from prompt_toolkit.document import Document
-    from prompt_toolkit.input import create_input
-    from prompt_toolkit.output import create_output
-    from prompt_toolkit.shortcuts import CompleteStyle
-
-    class Words(Completer):
-        def get_completions(self, document: Document, _: CompleteEvent) -> Iterator[Completion]:
-            start, words = debugger.completions(document.text_before_cursor)
-            return (Completion(word, start - document.cursor_position) for word in words)
-
-    session: PromptSession[str] = PromptSession(
-        PROMPT,
-        completer=Words(),
-        complete_style=CompleteStyle.READLINE_LIKE,
-        input=create_input(keyboard),
-        output=create_output(output),
-    )
-    print("'help' lists the commands.", file=output, flush=True)
-    while True:
-        try:
-            yield from session.prompt().split("\n")  # A paste can bring several.
-        except KeyboardInterrupt:
-            continue
-        except EOFError:
-            return

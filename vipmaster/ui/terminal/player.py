@@ -2,6 +2,7 @@
 
 import asyncio
 import signal
+import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -22,8 +23,10 @@ from vipmaster.app.session import Session
 from vipmaster.app.start_options import StartOptions
 from vipmaster.config.key_bindings import GRID, LITERAL
 from vipmaster.ui.terminal.coach import ReviewPage, StandingsPage
+from vipmaster.ui.terminal.debugger import visit_debugger
 from vipmaster.ui.terminal.drawing import ASCII_BLOCKS, blocks_for, summary_lines
 from vipmaster.ui.terminal.pages import ChoicesPage, FilePage, HelpPage, Page, game_lines
+from vipmaster.ui.terminal.prompt import Prompt
 
 SECONDS_A_TICK = 1 / 30
 
@@ -32,7 +35,7 @@ _KEY_NAMES = {"c-m": "enter", "c-j": "enter", "c-i": "tab", "c-h": "backspace", 
 
 
 def run_player(session: Session, options: StartOptions, output: TextIO) -> None:
-    Player(session, options, create_output(output), blocks_for(output)).run()
+    Player(session, options, create_output(output), blocks_for(output)).run(output)
     duel = session.mastermind and session.mastermind.match.duel
     if duel and duel.over:
         print(*summary_lines(session, duel), sep="\n", file=output)
@@ -67,13 +70,18 @@ class Player:
             if key is not Keys.CPRResponse:
                 bindings.add(key, eager=True)(self._on_keys)
         layout = Layout(Window(FormattedTextControl(lambda: self._text), always_hide_cursor=True))
-        self._app: Application[None] = Application(
+        # Its result is True if it has ended only to make way for the debugger.
+        self._app: Application[bool | None] = Application(
             layout, key_bindings=bindings, full_screen=True, input=keyboard, output=output
         )
         self._app.ttimeoutlen = 0.05  # How long Esc could still be the start of an arrow key.
 
-    def run(self) -> None:
-        self._app.run(pre_run=self._start, set_exception_handler=False)
+    def run(self, text_output: TextIO | None = None) -> None:
+        """Play until the player leaves. The debugger takes the terminal while it is open."""
+        app, prompt = self._app, None
+        while app.run(pre_run=self._start, set_exception_handler=False):
+            prompt = prompt or Prompt(app.input, app.output, over_game=True)
+            visit_debugger(self._session, prompt, text_output or sys.stdout)
 
     def _start(self) -> None:
         with suppress(NotImplementedError, RuntimeError):  # Windows, or not the main thread.
@@ -95,11 +103,16 @@ class Player:
         if self._app.future and not self._app.future.done():
             self._app.exit(exception=error) if error else self._app.exit()
 
+    def _make_way_for_debugger(self) -> None:
+        if self._session.debugger_open and self._app.future and not self._app.future.done():
+            self._app.exit(result=True)
+
     def tick(self, seconds: float) -> None:
         session = self._session
         was_buzzing = session.live.buzzing
         if self._page is None:
             session.advance(seconds)
+        self._make_way_for_debugger()
         if session.live.buzzing and not was_buzzing and session.settings.volume:
             self._app.output.bell()
         if self._options.leave_after_duel and session.mastermind and session.mastermind.duel_closed:
@@ -135,6 +148,7 @@ class Player:
         self._session.layout.terminal_lines = self._app.output.get_size().rows
         self._route(name)
         self._session.keep()
+        self._make_way_for_debugger()
 
     def _route(self, name: str) -> None:
         session, action = self._session, action_for(name, self._session)

@@ -1,0 +1,87 @@
+"""Reads a program's files again, and starts the new version as the old one was started."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from vipmaster.debugger import CommandError
+from vipmaster.debugger.symbols import Line
+from vipmaster.game.cartridge import Cartridge
+from vipmaster.game.match import Match, Playable, program_of, start
+from vipmaster.octo import AssemblyError, Source, read_source
+from vipmaster.support.text import explain, one_line
+
+_DEFAULT_STRATEGY = "knuth"
+
+
+class ReloadError(CommandError):
+    """The files could not be loaded, for the reason in `cause`. The old program is unchanged.
+
+    If the cause is an AssemblyError, `source` is the new text of the file that it names.
+    """
+
+    def __init__(self, cause: Exception) -> None:
+        # Unlike other mistakes this takes several lines, to show the one in the source.
+        ValueError.__init__(
+            self, f"the old program is still loaded, because of this:\n{explain(cause)}"
+        )
+        self.cause = cause
+        self.source: Source | None = None
+        if isinstance(cause, AssemblyError):
+            with suppress(OSError, ValueError):
+                self.source = read_source(Path(cause.location.file))
+
+    @property
+    def summary(self) -> str:
+        """The cause in one short line."""
+        if not isinstance(self.cause, AssemblyError):
+            return one_line(explain(self.cause))
+        file, number, _ = self.cause.location
+        return one_line(f"{Line(file, number)}: {self.cause.message}")
+
+
+def files_of(cartridge: Cartridge) -> tuple[Path, ...]:
+    """The files that it can be read from again. There are none if one is a pipe or a device."""
+    paths = cartridge.files.paths if cartridge.files else ()
+    with suppress(OSError):
+        if any(path.exists() and not path.is_file() for path in paths):
+            return ()
+    return paths
+
+
+def read_again(cartridge: Cartridge) -> Cartridge:
+    """The program as its files stand. It is the same object if nothing has changed."""
+    if not (cartridge.files and files_of(cartridge)):
+        return cartridge
+    try:
+        fresh = Cartridge.from_files(cartridge.files)
+    except (OSError, ValueError) as error:
+        raise ReloadError(error) from error
+    is_same = fresh.rom == cartridge.rom and fresh.rom.model is cartridge.rom.model
+    return cartridge if is_same and _sources(fresh) == _sources(cartridge) else fresh
+
+
+def _sources(cartridge: Cartridge) -> tuple[Source, ...]:
+    return cartridge.source_map.sources if cartridge.source_map else ()
+
+
+class Deal(NamedTuple):
+    """How a program was started. It outlasts an edit that stops the program being a Mastermind."""
+
+    seed: int
+    secret: str | None
+    strategy: str
+
+    @classmethod
+    def of(cls, playable: Playable) -> "Deal":
+        program = program_of(playable)
+        strategy = playable.strategy if isinstance(playable, Match) else _DEFAULT_STRATEGY
+        return cls(program.seed, "".join(map(str, program.origin.dealt)) or None, strategy)
+
+    def start(self, cartridge: Cartridge) -> tuple[Playable, str]:
+        """A new run, and a note if it could not be dealt the same secret."""
+        try:
+            return start(cartridge, self.strategy, self.seed, self.secret), ""
+        except ValueError as error:
+            playable = start(cartridge, self.strategy, self.seed)
+            return playable, f"The secret could not be kept: {explain(error)}"

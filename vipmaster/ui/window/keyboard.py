@@ -31,6 +31,8 @@ def key_name(event: pygame.event.Event, editing: bool = False) -> str:
     """
     name = pygame.key.name(event.key)
     name = _RENAMED.get(name, name)
+    if name.startswith(("left ", "right ")):  # Shift, Ctrl or Alt by itself.
+        return ""
     if editing and not event.mod & pygame.KMOD_NUM and not event.unicode.isdigit():
         name = _PAD_MOVES.get(event.scancode) or name
     # AltGr comes as Ctrl and Alt together, and types a character.

@@ -115,3 +115,14 @@ def test_a_font_that_cannot_be_used_is_named(screen, new_session, font, problem)
         True,
         "default",
     )
+
+
+def test_a_held_key_repeats_and_a_stall_repeats_nothing(user):
+    user.press("ctrl+s", *"abcdef")
+    user.key(pygame.KEYDOWN, "backspace")
+    user.window.advance(5)
+    user.key(pygame.KEYUP, "backspace")
+    assert user.sees("abcde")
+    user.key(pygame.KEYDOWN, "backspace")
+    user.wait(1)
+    assert not user.sees("abc")

@@ -15,6 +15,7 @@ from vipmaster.ui.window.dialogs.summary import Summary
 if TYPE_CHECKING:
     from vipmaster.ui.window.window import Window
 
+_REPEAT_DELAY, _REPEAT_INTERVAL = 0.4, 0.06  # seconds
 _PASTE = ("ctrl+v", "shift+insert")
 _WORK_IN_ANY_DIALOG = ("quit", "full_screen", "screenshot")
 _WORK_IN_A_SUMMARY = ("save", "load", "skin", "mute", "review", "standings")
@@ -26,10 +27,24 @@ class KeyboardRouter:
         # The keys that are down, by scancode or a controller's name, with what their release does.
         self._held: dict[int | str, Callable[[], object] | None] = {}
         self._acted = False  # Whether the last key did something, so that its text is no text.
+        self._repeating: pygame.event.Event | None = None
+        self._until_repeat = 0.0
+
+    def repeat_due(self, seconds: float) -> pygame.event.Event | None:
+        """The last key's event again, if it has been held long enough.
+
+        pygame's own repeat runs on a timer, and so fires for a key whose release is still waiting
+        to be read. Here a stall counts as no more than one interval.
+        """
+        if self._repeating is None or self._repeating.scancode not in self._held:
+            return None
+        self._until_repeat -= min(seconds, _REPEAT_INTERVAL)
+        return self._repeating if self._until_repeat <= 0 else None
 
     def key_down(self, event: pygame.event.Event) -> None:
         window, repeat = self._window, event.scancode in self._held
         self._held.setdefault(event.scancode, None)
+        self._repeating, self._until_repeat = event, _REPEAT_INTERVAL if repeat else _REPEAT_DELAY
         name = keyboard.key_name(event, editing=window.dialog is not None or window.takes_text)
         self._acted = not (window.takes_text and keyboard.is_character(name))
         if not self._acted:

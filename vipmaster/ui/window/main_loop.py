@@ -15,8 +15,6 @@ from vipmaster.ui.window.display import WindowFrame, density, open_window
 from vipmaster.ui.window.window import Window
 from vipmaster.vip import FRAME_RATE
 
-KEY_REPEAT_MS = (400, 60)
-
 
 def run_window(session: Session, options: StartOptions) -> None:
     with closing(window_frames(session, options)) as frames:
@@ -29,7 +27,6 @@ def window_frames(session: Session, options: StartOptions) -> Generator[float, N
     try:
         desktop = open_window(session.texts("title.name"), _icon(), session.preferences.window_size)
         pygame.joystick.init()
-        pygame.key.set_repeat(*KEY_REPEAT_MS)
         buzzer = Buzzer(session.settings.volume)
         if not buzzer.available:
             session.notices.queue(session.texts("notice.no_sound"))

@@ -84,6 +84,8 @@ class Window:
         return self.canvas.takes_text
 
     def advance(self, seconds: float) -> None:
+        if repeat := self._keyboard.repeat_due(seconds):
+            self.handle(repeat)
         if not self._dialogs:
             self.session.advance(seconds)
         self._update_views()

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -68,3 +69,28 @@ def test_the_listing_goes_to_a_file_or_to_standard_output(cli):
     listing = Path("out.lst").read_text()
     assert listing.splitlines()[-1].split() == ["0200", "6003", "74", "2", "v0", ":=", "N"]
     assert cli(*words, "-").out == listing
+
+
+@pytest.mark.parametrize("flag", [["-o"], ["-o", "out.ch8", "--listing"]])
+@pytest.mark.parametrize(
+    ("name", "text"), [("b.8o", ":const N 4"), ("B.OCTO", ""), ("b.txt", ": main\n  loop again")]
+)
+def test_no_output_replaces_an_octo_source(cli, flag, name, text):
+    Path(name).write_text(text)
+    status, _, err = cli("asm", "rules.8o", "game.8o", *flag, name)
+    assert (status, Path(name).read_text()) == (1, text)
+    assert f"{name}: this is an Octo source" in err
+
+
+def test_an_earlier_listing_is_replaced(cli):
+    for _ in range(2):
+        assert cli("asm", "rules.8o", "game.8o", "-o", "out.ch8", "--listing", "a.txt").status == 0
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs symbolic links")
+@pytest.mark.parametrize("output", ["loop", "loop/out.ch8"])
+def test_a_loop_of_links_gets_a_message(cli, output):
+    Path("loop").symlink_to("loop")
+    status, _, err = cli("asm", "rules.8o", "game.8o", "-o", output)
+    assert (status, err.count("\n")) == (1, 1)
+    assert err.startswith(f"vipmaster: error: {output}: ")

@@ -65,5 +65,12 @@ def test_writing_keeps_links_and_modes(tmp_path):
     assert (target.read_text(), target.stat().st_mode & 0o777) == ("new", 0o600)
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs symbolic links")
+def test_writing_to_a_loop_of_links_is_an_os_error(tmp_path):
+    (tmp_path / "loop").symlink_to("loop")
+    with pytest.raises(OSError, match="symbolic links"):
+        write_atomically(tmp_path / "loop", b"new")
+
+
 def test_control_characters_are_spelt_out():
     assert printable("é\x1b[2J\x9b\u202e\n") == "é\\x1b[2J\\x9b\\u202e\n"

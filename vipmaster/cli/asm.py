@@ -3,13 +3,16 @@
 import argparse
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from vipmaster.cli.options import add_defines, add_display
 from vipmaster.cli.output import check_destination, write_output
+from vipmaster.game.cartridge import SOURCE_SUFFIXES
 from vipmaster.octo import assemble, format_listing, read_source
 from vipmaster.support.text import printable
 from vipmaster.vip.formats.contents import TWO_PAGE_SUFFIX
+from vipmaster.vip.formats.foreign import is_octo
 from vipmaster.vip.model import TWO_PAGE
 from vipmaster.vip.rom import Rom
 
@@ -32,11 +35,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    check_destination(args.output, args.sources)
-    if args.listing:
-        check_destination(args.listing, args.sources)
-        if os.path.realpath(args.listing) == os.path.realpath(args.output):
-            raise ValueError(f"{args.listing}: the listing and the ROM need a file each")
+    for path in filter(None, (args.output, args.listing)):
+        check_destination(path, args.sources)
+        if _is_a_source(path):
+            raise ValueError(f"{path}: this is an Octo source, which the output would overwrite")
+    if args.listing and os.path.realpath(args.listing) == os.path.realpath(args.output):
+        raise ValueError(f"{args.listing}: the listing and the ROM need a file each")
     named_two_page = args.output.suffix.lower() == TWO_PAGE_SUFFIX
     display = args.display or (TWO_PAGE.display if named_two_page else None)
     if named_two_page and display != TWO_PAGE.display:
@@ -55,3 +59,14 @@ def run(args: argparse.Namespace) -> int:
         note = f"note: a VIP cannot run this ROM: {'; '.join(assembly.notes)}"
         print(printable(note), file=sys.stderr)
     return 0
+
+
+def _is_a_source(path: Path) -> bool:
+    """Whether a file is there that is Octo source, by its name or by its content."""
+    if not path.is_file():
+        return False
+    if {path.suffix.lower(), path.resolve().suffix.lower()} & set(SOURCE_SUFFIXES):
+        return True
+    with suppress(OSError, ValueError):
+        return is_octo(read_source(path).text)
+    return False

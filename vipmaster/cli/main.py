@@ -4,6 +4,7 @@ The rest of the package is imported only inside `main`, where Ctrl-C is caught.
 """
 
 import argparse
+import errno
 import importlib
 import io
 import os
@@ -52,10 +53,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        _abandon_output()
-        return DONE
     except (ValueError, OSError) as error:
+        if _is_closed_pipe(error):
+            _abandon_output()
+            return DONE
         print(_message(error), file=sys.stderr)
         try:
             sys.stdout.flush()
@@ -63,6 +64,12 @@ def main(argv: Sequence[str] | None = None) -> int:
             _abandon_output()
         return BAD_INPUT
     return status
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    """Windows reports one as EINVAL. It says that of a bad file name too, but names the file."""
+    is_invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or (is_invalid and sys.platform == "win32")
 
 
 def _nowhere() -> TextIO:

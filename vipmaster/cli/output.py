@@ -1,11 +1,11 @@
-"""The files that commands write."""
+"""Checks and writes the output files of commands."""
 
 import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from vipmaster.support.files import write_atomically
+from vipmaster.support.files import exists, write_atomically
 
 STANDARD_OUTPUT = Path("-")
 
@@ -18,7 +18,7 @@ def check_destination(path: Path, inputs: Iterable[Path] = ()) -> None:
         raise ValueError(f"{path}: this is a folder, not a file")
     if not path.parent.is_dir():
         raise ValueError(f"{path}: there is no such folder as {path.parent}")
-    if not os.access(path if path.exists() else path.parent, os.W_OK):
+    if not os.access(path if exists(path) else path.parent, os.W_OK):
         raise ValueError(f"{path}: no file can be written there")
     if path.is_file() and any(source.exists() and path.samefile(source) for source in inputs):
         raise ValueError(f"{path}: the output would overwrite the input")

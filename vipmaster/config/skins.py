@@ -55,7 +55,7 @@ _TenColours = Annotated[
     Meta(min_length=10, max_length=10, description='a list of ten colours as "#RRGGBB"'),
 ]
 _FontName = Annotated[
-    str, Meta(pattern=r"^[^\0]{0,500}\Z", description="a name or a path in quotes")
+    str, Meta(pattern=r"^[^\x00-\x1f]{0,500}\Z", description="a name or a path in quotes")
 ]
 _FONT_ENTRIES = {
     **dict.fromkeys(("font.name", "font.bold", "font.mono"), _FontName),

@@ -1,9 +1,10 @@
 """Source texts, and places in them."""
 
-from pathlib import Path
+import os
 from typing import NamedTuple
 
 from vipmaster.octo.limits import MAX_SOURCE
+from vipmaster.support.arguments import checked_path
 from vipmaster.support.files import decode_text, read_limited
 
 
@@ -32,6 +33,6 @@ class MacroCall(NamedTuple):
     location: Location
 
 
-def read_source(path: Path) -> Source:
+def read_source(path: str | os.PathLike[str]) -> Source:
     """Read a source file, in whichever encoding and line ends its editor chose."""
-    return Source(str(path), decode_text(read_limited(Path(path), MAX_SOURCE)))
+    return Source(str(path), decode_text(read_limited(checked_path(path), MAX_SOURCE)))

@@ -63,10 +63,19 @@ def clean_text(text: str) -> str:
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
+def exists(path: Path) -> bool:
+    """Whether something is there. Unlike `Path.exists`, this reports a loop of links."""
+    try:
+        path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+    return True
+
+
 def write_atomically(path: Path, data: bytes) -> None:
     """Replace the file with `data`. If that fails, whatever was there stays whole."""
     try:
-        if path.exists() and not path.is_file():
+        if exists(path) and not path.is_file():
             path.write_bytes(data)  # A pipe or a device is written to, not replaced.
         else:
             _replace(path.resolve(), data)

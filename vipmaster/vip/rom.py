@@ -36,7 +36,10 @@ class Rom(bytes):
         """The program in `data`, for the display that a user has named, if any."""
         if not isinstance(data, bytes | bytearray | memoryview | list | tuple):
             raise ProgramError(f"a program is bytes, not {type(data).__name__}")
-        rom = cls(data)
+        try:
+            rom = cls(data)
+        except TypeError:
+            raise ProgramError("a program's bytes are whole numbers from 0 to 255") from None
         if display is None or (model := model_for(display)).height == rom.model.height:
             return rom
         if rom.model.height != ONE_PAGE.height:

@@ -6,6 +6,7 @@ from vipmaster.octo.assembly.assembler import Assembly
 from vipmaster.octo.assembly.image import Piece
 from vipmaster.octo.disassembly.opcodes import form_of
 from vipmaster.octo.forms import CHIP8, LONG
+from vipmaster.support.arguments import check_type
 from vipmaster.support.text import printable
 from vipmaster.vip.chip8.costs import cost_of
 from vipmaster.vip.model import Model
@@ -19,6 +20,7 @@ _BLANK = ("", "", "")
 
 def format_listing(assembly: Assembly) -> str:
     """Every source line in order, with a row for each instruction that it stands for."""
+    check_type(assembly, Assembly, "the Assembly that assemble() returns")
     return "".join(f"{row.rstrip()}\n" for row in _Lister(assembly).rows())
 
 

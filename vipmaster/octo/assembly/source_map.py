@@ -4,13 +4,20 @@ from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from operator import attrgetter
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from vipmaster.octo.assembly.image import Image, Piece
 from vipmaster.octo.assembly.names import KEY_CONSTANTS, Names
 from vipmaster.octo.source import Location, MacroCall, Source
+from vipmaster.support.arguments import WHOLE_NUMBER, check_type
+from vipmaster.support.phrases import quote
 
+_Value = TypeVar("_Value")
 _address_of = attrgetter("address")
+
+
+class UnknownName(KeyError, ValueError):
+    """A label or a source that the map does not have."""
 
 
 class Monitor(NamedTuple):
@@ -33,7 +40,7 @@ class Span(NamedTuple):
 
     @property
     def origin(self) -> Location:
-        """The place outside every macro that the bytes are owed to."""
+        """The outermost macro call that wrote the bytes, or else the statement itself."""
         return self.calls[-1].location if self.calls else self.location
 
 
@@ -77,7 +84,9 @@ class SourceMap:
         return bool(piece and piece.is_code)
 
     def addresses(self, file: str, line: int) -> list[int]:
-        """Where each span starts that a line wrote, as a macro's body or by calling one or not."""
+        """The start of each span that a line wrote, whether directly or through a macro."""
+        check_type(file, str, "a source's name")
+        check_type(line, WHOLE_NUMBER, "a line number")
         return list(self._starts.get((file, line), ()))
 
     def aliases_at(self, address: int) -> dict[str, int]:
@@ -91,13 +100,14 @@ class SourceMap:
 
     def label_location(self, name: str) -> Location:
         """Where a label is defined."""
-        return self._names.label_tokens[name].location
+        return _look_up(self._names.label_tokens, name, "label").location
 
     def lines(self, file: str) -> Sequence[str]:
         """The lines of one of the sources. Line 1 is at index 0."""
-        return self._lines[file]
+        return _look_up(self._lines, file, "source")
 
     def _piece_at(self, address: int) -> Piece | None:
+        check_type(address, WHOLE_NUMBER, "an address")
         after = bisect_right(self._pieces, address, key=_address_of)
         piece = self._pieces[after - 1] if after else None
         return piece if piece and address < piece.address + piece.size else None
@@ -114,6 +124,13 @@ class SourceMap:
             for line in {(site.source.name, site.line) for site in sites}:
                 starts.setdefault(line, []).append(piece.address)
         return starts
+
+
+def _look_up(table: Mapping[str, _Value], name: str, kind: str) -> _Value:
+    check_type(name, str, f"a {kind}'s name")
+    if name not in table:
+        raise UnknownName(f"there is no {kind} called {quote(name)}")
+    return table[name]
 
 
 def _span(piece: Piece) -> Span:

@@ -1,8 +1,10 @@
 """From an opcode back to its Octo statement."""
 
 from collections.abc import Mapping
+from numbers import Real
 
 from vipmaster.octo.forms import CALL, CLEAR, FIELDS, FORMS, LONG, SKIPS, Form
+from vipmaster.support.arguments import check_type
 from vipmaster.vip.model import ONE_PAGE, Model, model_for
 
 _SUBTRACT = next(form for form in FORMS if "-nn" in form.words)
@@ -44,9 +46,17 @@ def format_opcode(
     """
     if not isinstance(opcode, int) or not 0 <= opcode <= 0xFFFF:
         raise ValueError(f"an opcode is from 0 to 0xFFFF, not {opcode}")
-    addresses = {address: name for name, address in (labels or {}).items()}
-    registers = {register: name for name, register in (aliases or {}).items()}
+    addresses = _names_by_number(labels, "labels")
+    registers = _names_by_number(aliases, "aliases")
     return spell(opcode.to_bytes(2), addresses, registers, model_for(display))
+
+
+def _names_by_number(numbers: Mapping[str, int] | None, what: str) -> dict[int, str]:
+    check_type(numbers, Mapping | None, f"the {what} as a mapping of names to numbers")
+    for name, number in (numbers or {}).items():
+        check_type(name, str, f"text for the names of {what}")
+        check_type(number, int | Real, f"numbers for the values of {what}")
+    return {number: name for name, number in (numbers or {}).items()}
 
 
 def spell(

@@ -33,7 +33,7 @@ _SIGNATURES = {
     rb"BZh[1-9]1AY&SY": "a bzip2 archive; unpack it first",
 }
 
-_OCTO = re.compile(r"^[ \t]*: +main\b", re.MULTILINE)
+_OCTO = re.compile(r"^[ \t]*:[ \t]+main\b", re.MULTILINE)
 _CHIP8_MNEMONICS = (
     "cls|ret|rts|sys|jp|jmp|call|jsr|se|sne|skeq|skne|skp|sknp|skpr|skup|ld|mov|mvi"
     "|add|sub|subn|or|and|xor|shr|shl|rnd|rand|drw|sprite"
@@ -55,9 +55,14 @@ def foreign_binary(content: bytes) -> str | None:
     return next((kind for mark, kind in _SIGNATURES.items() if re.match(mark, start, re.S)), None)
 
 
+def is_octo(text: str) -> bool:
+    """Whether the text defines `main`, as an Octo program must."""
+    return _OCTO.search(text) is not None
+
+
 def foreign_text(text: str, lines: list[Line]) -> str | None:
     """What the text is, if it is source code rather than the bytes of a program."""
-    if _OCTO.search(text):
+    if is_octo(text):
         return "Octo source; to have it assembled, give it as a file whose name ends in .8o"
     statements = [match for line in lines if (match := _STATEMENT.fullmatch(line.text[:200]))]
     numbered = sum(line.text.lstrip()[0].isdigit() for line in lines)

@@ -56,3 +56,10 @@ def test_any_other_bad_escape_gets_the_same_advice(settings_from):
 def test_a_windows_path_that_is_quoted_well_is_kept(tmp_path, written):
     (tmp_path / "a.toml").write_text(f"file = {written}")
     assert read_toml(tmp_path / "a.toml") == {"file": r"C:\Users\me"}
+
+
+def test_only_the_first_unknown_texts_are_listed(tmp_path):
+    (tmp_path / "a.toml").write_text("".join(f'k{n} = "x"\n' for n in range(900)))
+    problems = Texts(str(tmp_path / "a.toml")).problems
+    assert len(problems) == 21
+    assert "880 unknown keys besides" in problems[0]

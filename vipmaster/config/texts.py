@@ -13,6 +13,7 @@ _HEADING = """\
 version = 1
 """
 LONGEST = 600
+_UNKNOWN_LISTED = 20  # Each costs a search for the name that was meant.
 
 # Not str.format, which would let a text reach into the values given to it.
 _BLANK = re.compile(r"\{(\w+)\}")
@@ -46,6 +47,11 @@ class Texts:
         except (OSError, ValueError) as error:
             self.problems.append(f"{explain(error)}; using the default texts")
             return
+        unlisted = [name for name in given if name not in self._texts][_UNKNOWN_LISTED:]
+        for name in unlisted:
+            del given[name]
+        if unlisted:
+            self.problems.append(f"{path}: {len(unlisted)} unknown keys besides those listed")
         for name, text in given.items():
             if problem := self._objection(name, text):
                 self.problems.append(f"{path}: {problem}")

@@ -36,10 +36,13 @@ class ReviewedTurn:
     advice_expected: float
     luck: Luck
     won: bool
+    last_try: bool
 
     @classmethod
-    def of(cls, turns: Sequence[Turn], split: Split, advice: str, advice_split: Split) -> Self:
-        """The review of the last of these turns."""
+    def of(
+        cls, turns: Sequence[Turn], split: Split, advice: str, advice_split: Split, tries: int
+    ) -> Self:
+        """The review of the latest of these turns, in a game that allows so many `tries`."""
         *earlier, (guess, reply) = turns
         won = reply.exact == len(guess)
         against = (n for n, turn in enumerate(earlier, 1) if score(turn.guess, guess) != turn.reply)
@@ -57,6 +60,7 @@ class ReviewedTurn:
             advice_expected=expected_size(advice_split.values()),
             luck=_luck(split, reply, won),
             won=won,
+            last_try=len(turns) == tries,
         )
 
     def to_dict(self) -> dict[str, object]:

@@ -139,7 +139,11 @@ class Solver:
         for played, turn in enumerate(history):
             advice = self._guess(history[:played])
             split, advice_split = sizes(turn.guess, candidates), sizes(advice, candidates)
-            reviewed.append(ReviewedTurn.of(history[: played + 1], split, advice, advice_split))
+            reviewed.append(
+                ReviewedTurn.of(
+                    history[: played + 1], split, advice, advice_split, self.rules.tries
+                )
+            )
             candidates = self._space.giving(*turn, candidates)
         return tuple(reviewed)
 

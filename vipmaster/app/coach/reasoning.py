@@ -67,7 +67,9 @@ class Reasoning:
             parts=len(sizes),
             expected=f"{expected_size(sizes):,.1f}",
         )
-        return line if could_win else f"{line} {self._texts('reason.cannot_win')}"
+        return (
+            line if could_win or name == "plugin" else f"{line} {self._texts('reason.cannot_win')}"
+        )
 
 
 def reply_line(texts: Texts, reason: Reason) -> str:

@@ -65,6 +65,8 @@ def remark(texts: Texts, review: Review, number: int) -> str:
     }
     if turn.before == 1:
         names = ["certain"] if turn.won else ["wasted", possible]
+    elif turn.last_try and not turn.possible:
+        names = ["certain_loss", possible]
     else:
         names = [comparison, "won"] if turn.won else [comparison, possible, turn.luck]
     sentences = " ".join(texts(f"remark.{name}", **blanks) for name in names)
@@ -72,9 +74,9 @@ def remark(texts: Texts, review: Review, number: int) -> str:
 
 
 def is_weak(turn: ReviewedTurn) -> bool:
-    """Whether the solver's guess was clearly better: by a tenth, and by half a code at least."""
-    if turn.before == 1:
-        return not turn.won
+    """Whether the solver's guess was clearly better, or only a guess that could win would do."""
+    if turn.before == 1 or turn.last_try:
+        return not turn.possible
     return turn.expected - turn.advice_expected > max(turn.advice_expected / 10, 0.5)
 
 

@@ -29,6 +29,7 @@ class Match:
     def __init__(self, game: Game, strategy: str, duel: Duel | None = None) -> None:
         self.strategy = strategy
         self.duel = duel
+        self.game_id = os.urandom(12).hex()  # So that the player's record counts the match once.
         self._start_round(game)
 
     def _start_round(self, game: Game) -> None:
@@ -36,7 +37,6 @@ class Match:
         self.pegs = PegRow(game)
         self.effort = Effort()
         self.solver_on = False
-        self.game_id = os.urandom(12).hex()  # So that the player's record counts the game once.
         self._had_help = False
 
     @classmethod

@@ -197,7 +197,7 @@ def _match_from(game: Game, saved: _Save) -> Match:
     match.solver_on, match.pegs.loose = saved.solver_on, saved.pegs
     match.effort = saved.effort or Effort()
     # A save of version 1 has no id, but every save of one game has the same seed and ROM.
-    deal = f"{saved.seed} {saved.program.rom}".encode()
+    deal = f"{saved.duel.seed if saved.duel else saved.seed} {saved.program.rom}".encode()
     match.game_id = saved.game_id or hashlib.sha1(deal).hexdigest()
     if saved.helped:
         match.note_help()

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from vipmaster.config.texts import Texts
 from vipmaster.game.board import Turns
+from vipmaster.game.game import Game
 from vipmaster.game.match import Match
 from vipmaster.solver import Reply
 from vipmaster.solver.review import expected_size
@@ -22,12 +23,12 @@ class Reason(NamedTuple):
 class Reasoning:
     def __init__(self, match: Match, texts: Texts) -> None:
         self._match, self._texts = match, texts
-        self._advised_on: tuple[str, Turns] | None = None  # The game's id, and its turns then.
+        self._advised_on: tuple[Game, Turns] | None = None
         self._reason: Reason | None = None
 
     def advise(self, turns: Turns, guess: str) -> None:
         """Take note that the solver has begun to type this guess, or has given it as a hint."""
-        if self._advised_on != (position := (self._match.game_id, turns)):
+        if self._advised_on != (position := (self._match.game, turns)):
             split = self._match.solver.split(turns, guess)
             self._advised_on = position
             self._reason = Reason(guess, self._line(turns, guess, split), tuple(split.items()))
@@ -39,9 +40,9 @@ class Reasoning:
         if reason is None or match.game.board.over:
             return None
         turns = match.game.board.turns
-        if self._advised_on == (match.game_id, turns):
+        if self._advised_on == (match.game, turns):
             return reason
-        is_latest = turns and self._advised_on == (match.game_id, turns[:-1])
+        is_latest = turns and self._advised_on == (match.game, turns[:-1])
         if is_latest and turns[-1].guess == reason.guess:
             has_moved_on = not match.solver_on and any(match.pegs.slots)
             return None if has_moved_on else reason._replace(reply=turns[-1].reply)

@@ -1,0 +1,223 @@
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.game.playing import FOUR, cartridge_for, guesses_of, match_with
+from vipmaster.app import wording
+from vipmaster.app.actions import ACTIONS
+from vipmaster.app.coach.match_review import MatchReview
+from vipmaster.app.coach.review_wording import remark
+from vipmaster.app.storage import BackgroundWriter
+from vipmaster.config.folders import record_file
+from vipmaster.config.texts import Texts
+from vipmaster.game import saves
+from vipmaster.game.duel import Terms
+from vipmaster.solver import Rules, Solver, score, strategy_names
+
+INSTANT = "[animation]\nsolver_key = 0\nhint_peg = 0\nreveal = 0"
+OLD_SAVES = Path(__file__).parents[2] / "released" / "saves"
+
+
+@pytest.fixture
+def writer():
+    with closing(BackgroundWriter()) as writer:
+        yield writer
+
+
+@pytest.fixture
+def session(writer, new_session):
+    return new_session(settings=INSTANT, writer=writer)
+
+
+def wait(session, seconds=0.3):
+    for _ in range(round(seconds * 10)):
+        session.advance(0.1)
+
+
+def play(session, keys):
+    for key in keys:
+        session.live.tap(int(key))
+    wait(session, 1 + 0.3 * len(keys))
+
+
+def do(session, name):
+    """Perform an action, and return the pages that it opened."""
+    ACTIONS[name].perform(session, (opened := []).append)
+    wait(session)
+    return opened
+
+
+def debug(session, *lines):
+    session.toggle_debugger()
+    for line in lines:
+        session.live.driver.pause()
+        session.live.debug_driver.execute(line)
+        wait(session, 0.1)
+    session.toggle_debugger()
+
+
+def results(session):
+    return [(result.won_on, result.helped) for result in session.context.record.results()]
+
+
+def duel(session, first):
+    session.start_duel(cartridge_for(FOUR), "knuth", Terms(first, secret="3632"))
+    wait(session, 0.1)
+
+
+@pytest.mark.parametrize("strategy", strategy_names())
+def test_a_hint_comes_with_its_reason_and_then_shows_its_reply(session, strategy):
+    session.live.match.strategy = strategy
+    do(session, "hint")
+    reason = wording.reason(session)
+    assert reason.guess == "".join(session.live.match.pegs.slots)
+    assert reason.guess in reason.line
+    assert (sum(dict(reason.split).values()), reason.reply) == (1296, None)
+    do(session, "confirm")
+    wait(session, 2)
+    assert wording.reason(session).reply == score(reason.guess, "3632")
+    play(session, "1")
+    assert wording.reason(session) is None
+
+
+def test_the_reason_goes_if_the_player_guesses_otherwise(session):
+    do(session, "hint")
+    play(session, "6666")
+    assert wording.reason(session) is None
+
+
+def test_a_step_plays_one_guess_and_gives_the_keypad_back(session):
+    lines = []
+    for played in range(1, 5):
+        do(session, "step_solver")
+        assert (len(guesses_of(session.live.game)), session.live.match.solver_on) == (played, False)
+        lines.append(wording.reason(session).line)
+    assert "at most 256 of 1,296 codes" in lines[0]
+    assert "gives 1462 a different reply" in lines[3]
+    assert "cannot be the secret" in lines[3]
+    do(session, "step_solver")
+    assert wording.status(session) == "The solver cracked 3632 on try 5"
+
+
+def test_in_a_duel_a_step_pauses_the_solvers_round(session):
+    session.start_duel(cartridge_for(FOUR), "knuth", Terms("machine", secret="3632"))
+    for played in (1, 2):
+        do(session, "step_solver")
+        assert (len(guesses_of(session.live.game)), session.live.driver.paused) == (played, True)
+
+
+def test_the_panel_is_off_until_asked_for_and_then_lists_what_fits(session):
+    play(session, "112213443526")
+    assert session.live.possibilities.current is None
+    do(session, "candidates")
+    codes, digits_by_row = session.live.possibilities.current
+    assert " ".join(codes) == "3632 3662 4562 4625 5532 6425 6623"
+    assert digits_by_row[3] == set("235")
+
+
+def test_the_players_round_of_a_duel_gets_nothing_for_free(session):
+    do(session, "candidates")
+    duel(session, "you")
+    play(session, "1122")
+    assert do(session, "step_solver") == do(session, "review") == []
+    assert session.live.possibilities.current is None
+    assert (guesses_of(session.live.game), session.live.match.helped) == (["1122"], False)
+
+
+def test_a_review_waits_for_the_end(session):
+    play(session, "1111")
+    assert do(session, "review") == []
+    play(session, "3632")
+    assert do(session, "review") == ["review"]
+    review = MatchReview(session)
+    review.update()
+    assert [turn.candidates for turn in review.reviews[0].turns] == [625, 1]
+
+
+def test_a_game_that_the_debugger_has_bent_says_why_it_has_no_review(session):
+    play(session, "1111")
+    debug(session, "set [secret] = 1")
+    play(session, "1632")
+    review = MatchReview(session)
+    review.update()
+    assert "the secret 1632 does not give 1111=0,0" in review.excuse
+
+
+@pytest.mark.parametrize(
+    ("guesses", "lesson"),
+    [
+        ("1111", "where the solver's 1122 leaves only 204.5"),
+        ("1123", "1123 was a good guess"),
+        ("1122 1122", "then 1122, on try 1, would not have scored 1 exact and 0 misplaced"),
+        ("1122 1344 3526 1462", "On the last try, only a code that fits"),
+        ("1122 1344 3526 1462 3333", "The replies had left only 3632"),
+    ],
+)
+def test_the_remark_on_a_try_names_its_lesson(guesses, lesson):
+    turns = [(guess, score(guess, "3632")) for guess in guesses.split()]
+    assert lesson in remark(Texts(), Solver(Rules(tries=4)).review(turns), len(turns))
+
+
+@pytest.mark.parametrize(
+    ("help_", "helped"),
+    [
+        (lambda session: None, False),
+        (lambda session: debug(session, "step", "next"), False),
+        (lambda session: (do(session, "hint"), do(session, "clear")), True),
+        (lambda session: (session.toggle_solver(), session.toggle_solver()), True),
+        (lambda session: (do(session, "candidates"), do(session, "candidates")), True),
+        (lambda session: debug(session, "set vf = vf"), True),
+        (lambda session: debug(session, "reverse-step"), True),
+    ],
+    ids=["none", "looking", "hint", "solver", "panel", "edit", "going back"],
+)
+def test_help_is_counted_apart_even_after_saving(session, tmp_path, help_, helped):
+    play(session, "1122")
+    help_(session)
+    session.save(tmp_path / "game.json")
+    assert saves.load(tmp_path / "game.json").helped == helped
+    session.load(tmp_path / "game.json")
+    play(session, "3632")
+    assert results(session) == [(2, helped)]
+
+
+def test_an_earlier_save_neither_hides_help_nor_counts_again(session, tmp_path):
+    session.save(tmp_path / "game.json")
+    do(session, "hint")
+    for keys in ("11223632", "3632"):
+        session.load(tmp_path / "game.json")
+        play(session, keys)
+    session.open(match_with("3632"))
+    play(session, "3632")
+    assert results(session) == [(2, True), (1, False)]
+
+
+def test_a_duel_counts_the_players_round_once(session):
+    for _ in range(2):
+        session.load(OLD_SAVES / "duel-mid-round.json")
+        session.live.hand_over(True)
+        wait(session)
+        session.live.dismiss_summary()
+        wait(session)
+    duel(session, "machine")
+    wait(session)
+    assert session.live.match.stage == "summary"
+    assert len(results(session)) == 1
+
+
+def test_a_record_that_cannot_be_written_is_reported_and_the_game_is_added_later(session):
+    record_file().write_text("my own notes")
+    play(session, "3632")
+    session.writer.wait()
+    session.keep()
+    assert "Your record could not be written" in session.notices.current
+    record_file().unlink()
+    session.open(match_with("1111"))
+    play(session, "1111")
+    assert results(session) == [(1, False), (1, False)]
+
+
+def test_scripted_games_write_nothing(cli, private_home):
+    assert cli("solve", 4, "--json").status == cli("duel", "--autoplay", "--json").status == 0
+    assert list(private_home.iterdir()) == []

@@ -1,0 +1,79 @@
+import threading
+
+import pygame
+
+from tests.game.playing import FOUR, cartridge_for, match_with
+from tests.ui.test_terminal import Terminal, keyboard, shown_after  # noqa: F401
+from tests.ui.user import User
+from vipmaster.app.background import wait_for_calls
+from vipmaster.app.start_options import StartOptions
+from vipmaster.game.duel import Terms
+from vipmaster.solver import Solver
+from vipmaster.ui.terminal.drawing import HALF_BLOCKS
+from vipmaster.ui.terminal.player import Player
+
+INSTANT = "[animation]\nsolver_key = 0\nreveal = 0"
+
+
+def test_the_window_shows_the_reason_the_reply_and_the_panel(screen, new_session):
+    user = User(new_session(settings=INSTANT))
+    user.click("Step")
+    user.wait(0.3)
+    assert user.sees("Whatever the reply to 1122")
+    assert user.sees("The reply to 1122 left 256")
+    assert not user.sees("Still possible")
+    user.press("i")
+    user.wait(0.1)
+    assert user.sees("1333")
+    user.event(pygame.MOUSEMOTION, pos=user.where("1333"))
+    user.event(pygame.MOUSEWHEEL, y=-100)
+    assert (user.sees("1333"), user.sees("6662")) == (False, True)
+
+
+def test_the_window_draws_while_the_review_is_worked_out(screen, new_session, monkeypatch):
+    review, may_finish = Solver.review, threading.Event()
+    monkeypatch.setattr(Solver, "review", lambda *args: may_finish.wait(10) and review(*args))
+    user = User(new_session(match_with("3632", "1111 1234 3632"), in_background=True))
+    user.press("y")
+    assert user.sees("Working out")
+    may_finish.set()
+    wait_for_calls()
+    assert user.sees("Try 1: 1111 leaves 512.0")
+    user.press("down")
+    assert user.sees("Try 2: 1234")
+    user.press("y", "f1")
+    user.click("Strategy, history")
+    assert user.sees("Donald Knuth")
+
+
+def test_a_duels_last_summary_leads_to_a_review_of_both_rounds(screen, new_session):
+    user = User(new_session(settings=INSTANT))
+    user.session.start_duel(cartridge_for(FOUR), "knuth", Terms(same_code=True, secret="3632"))
+    user.press(*"3632")
+    user.wait(3)
+    user.press("y")
+    assert not user.sees("Your round")
+    user.click("Next round")
+    user.wait(1)
+    user.click("Review")
+    assert user.sees("3632 was cracked on try 1.")
+    user.click("Other round")
+    assert user.sees("3632 was cracked on try 5.")
+    user.press("escape", "j")
+    assert user.sees("4.48")
+
+
+def test_the_terminal_has_all_of_it_in_80_by_24(new_session, keyboard):  # noqa: F811
+    player = Player(
+        new_session(settings=INSTANT), StartOptions(), Terminal(), HALF_BLOCKS, keyboard
+    )
+    for keys, seconds, wanted in (
+        ("io", 1, ["Row 1 1.3456", "at most 256 of 1,296", "0 misplaced, left 256."]),
+        ("3632", 3, ["Press Y for a review."]),
+        ("y", 0, ["3632 was cracked on try 2. The solver cracks it on try 5."]),
+        (["escape", "j"], 0, ["Solver (knuth)", "4.48"]),
+    ):
+        page = shown_after(player, keys, seconds)
+        assert len(page.splitlines()) <= 24
+        assert max(map(len, page.splitlines())) <= 80
+        assert all(text in " ".join(page.split()) for text in wanted), page

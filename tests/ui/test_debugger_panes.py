@@ -248,3 +248,21 @@ def test_between_refreshes_only_the_display_is_drawn_and_the_page_looks_the_same
     user.window.invalidate()
     user.window.draw()
     assert before != quick == pygame.image.tobytes(surface.subsurface(corner), "RGB")
+
+
+def test_a_reloads_error_is_shown_in_the_new_text_until_it_is_mended(user, in_routine, tmp_path):
+    source, heading = tmp_path / "own.8o", "There is an error at own.8o:5"
+    source.write_text("# A new first line.\n" + WITH_A_ROUTINE.replace("routine ;", "rutine ;"))
+    command(user, "reload")
+    assert all(map(user.sees, (heading, ": outer native rutine ;", "PLO RF")))
+    source.write_text(WITH_A_ROUTINE + ": added 1 2 3")
+    command(user, "reload")
+    user.wait(0.5)
+    go_to(user, "added")
+    assert (user.sees(heading), user.sees(": added")) == (False, True)
+
+
+def test_a_source_that_has_gone_is_reported_in_the_same_place(user, in_routine, tmp_path):
+    (tmp_path / "own.8o").unlink()
+    command(user, "reload")
+    assert user.sees("The files could not be loaded")

@@ -29,15 +29,15 @@ def lay_out(page: Box) -> Layout:
     room = page.inset(_MARGIN, 0).row(_HEADER, page.height - _HEADER - 20)
     left, right = _split_across(room, 344 + min(0.3 * wider, 200))
 
-    display, left = _split_down(left, min(left.width / 2 + 12, 184 + 0.3 * taller))
-    status, left = _split_down(left, 38)
-    middle, memory = _split_down(left, 146 + min(0.12 * taller, 0.1 * wider, 70))
+    display, left = split_down(left, min(left.width / 2 + 12, 184 + 0.3 * taller))
+    status, left = split_down(left, 38)
+    middle, memory = split_down(left, 146 + min(0.12 * taller, 0.1 * wider, 70))
     keypad, stack = _split_across(middle, middle.height)
 
-    top, right = _split_down(right, 376 + 0.68 * taller)
+    top, right = split_down(right, 376 + 0.68 * taller)
     code, registers = _split_across(top, top.width - _GAP - 210 - min(0.08 * wider, 70))
-    buttons, right = _split_down(right, 42)
-    timeline, bottom = _split_down(right, 16)
+    buttons, right = split_down(right, 42)
+    timeline, bottom = split_down(right, 16)
     console, watches = _split_across(bottom, bottom.width - _GAP - 300 - min(0.2 * wider, 160))
     return Layout(
         display, status, keypad, stack, memory,
@@ -49,5 +49,5 @@ def _split_across(box: Box, width: float) -> tuple[Box, Box]:
     return box.column(0, width), box.column(width + _GAP, box.width - width - _GAP)
 
 
-def _split_down(box: Box, height: float) -> tuple[Box, Box]:
+def split_down(box: Box, height: float) -> tuple[Box, Box]:
     return box.row(0, height), box.row(height + _GAP, box.height - height - _GAP)

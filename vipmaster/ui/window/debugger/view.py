@@ -8,8 +8,9 @@ from vipmaster.app.panes.watches import WatchRow
 from vipmaster.debugger.breakpoints import Breakpoint
 from vipmaster.ui.window.debugger.code_pane import CodePane
 from vipmaster.ui.window.debugger.console import Console
+from vipmaster.ui.window.debugger.error_pane import ERROR_HEIGHT, draw_reload_error
 from vipmaster.ui.window.debugger.field import Field
-from vipmaster.ui.window.debugger.layout import lay_out
+from vipmaster.ui.window.debugger.layout import lay_out, split_down
 from vipmaster.ui.window.debugger.memory_pane import MemoryPane
 from vipmaster.ui.window.debugger.register_pane import RegisterPane
 from vipmaster.ui.window.debugger.stack_pane import StackPane
@@ -69,7 +70,8 @@ class DebuggerView:
         """Return a value that changes whenever the page needs drawing without an event."""
         live, machine = self.live, self.live.debugger.machine
         period = _FRAMES_A_REFRESH_IN_KEY_WAIT if machine.waiting_for_key else _FRAMES_A_REFRESH
-        return live.stops, machine.frame // period, len(live.debugger.timeline.keypad.queue)
+        queued = len(live.debugger.timeline.keypad.queue)
+        return live.stops, machine.frame // period, queued, live.reload_error, live.debugger.symbols
 
     def draw(self) -> None:
         canvas, session, live = self._canvas, self._session, self.live
@@ -88,7 +90,11 @@ class DebuggerView:
         draw_keypad(canvas, boxes.keypad, session, self._leave_console)
         self._stack.draw(boxes.stack)
         self._memory.draw(boxes.memory)
-        self._code.draw(boxes.code)
+        code = boxes.code
+        if live.reload_error:
+            above, code = split_down(code, ERROR_HEIGHT)
+            draw_reload_error(canvas, above, session.texts, live.reload_error)
+        self._code.draw(code)
         self._registers.draw(boxes.registers)
         self._toolbar.buttons(offered_in(Place.DEBUGGER, session), boxes.buttons)
         draw_timeline(canvas, boxes.timeline, session, live)

@@ -6,7 +6,7 @@ from vipmaster.ui.window.geometry import Box
 
 GAP = 14
 BEZEL = 16  # Around the picture.
-_PEG_BOARD_WIDTH = 418
+_PEG_BOARD_WIDTH, _PEG_BOARD_HEIGHT = 418, 636
 _PANEL_WIDTH = 240
 _CONTROLS_HEIGHT = 52
 _LEAST_BELOW_DISPLAY = 206
@@ -29,7 +29,10 @@ def header_of(page: Box) -> Box:
 def layout_for(page: Box, with_pegs: bool, with_panel: bool = False) -> PlayLayout:
     """The panel of candidates takes its room from the side of the display."""
     body = Box(24, 64, page.width - 48, page.height - 84)
-    layout = _beside_pegs(body) if with_pegs else _beside_keypad(body)
+    if body.height >= 0.88 * body.width:
+        layout = _under_display(body, with_pegs)
+    else:
+        layout = _beside_pegs(body) if with_pegs else _beside_keypad(body)
     if not with_panel:
         return layout
     room = layout.display
@@ -56,6 +59,17 @@ def _beside_keypad(body: Box) -> PlayLayout:
     right = body.column(-side, side)
     controls = right.row(side + GAP, right.height - side - GAP)
     return PlayLayout(display, right.row(0, side), status, controls)
+
+
+def _under_display(body: Box, with_pegs: bool) -> PlayLayout:
+    """In a tall window: the display right across, and under it the rest."""
+    display, below = _display_over(body, _PEG_BOARD_HEIGHT if with_pegs else 0)
+    left = below.column(0, below.width - _PEG_BOARD_WIDTH - GAP) if with_pegs else below
+    side = min(left.height - _LEAST_BELOW_DISPLAY - GAP, left.height / 2, left.width)
+    status = left.row(side + GAP, left.height - side - GAP - _CONTROLS_HEIGHT - 12)
+    controls = left.row(-_CONTROLS_HEIGHT, _CONTROLS_HEIGHT)
+    pegs = below.column(-_PEG_BOARD_WIDTH, _PEG_BOARD_WIDTH) if with_pegs else None
+    return PlayLayout(display, left.row(0, side).centred(side, side), status, controls, pegs)
 
 
 def _display_over(room: Box, least_below: float) -> tuple[Box, Box]:

@@ -5,12 +5,16 @@ import os
 import re
 import sys
 from collections.abc import Callable
+from contextlib import chdir
+from functools import partial
+from pathlib import Path
 from typing import Annotated, BinaryIO, NoReturn
 
 import msgspec
 
 from vipmaster.cli import debug, launch
 from vipmaster.cli.options import playable_from
+from vipmaster.octo import AssemblyError
 from vipmaster.ui.dap.connection import Connection, Json
 from vipmaster.ui.dap.debuggee import Debuggee, Headless
 from vipmaster.ui.dap.server import serve
@@ -38,7 +42,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    serve(Connection(*_take_standard_streams()), prepare)
+    serve(Connection(*_take_standard_streams()), partial(prepare, Path.cwd()))
     return 0
 
 
@@ -51,19 +55,29 @@ def _take_standard_streams() -> tuple[BinaryIO, BinaryIO]:
     return streams
 
 
-def prepare(entries: Json) -> Callable[[], Debuggee]:
+def prepare(home: Path, entries: Json) -> Callable[[], Debuggee]:
+    """Read the program of a launch configuration, whose `cwd` starts from `home`."""
     configuration = msgspec.convert(entries, _Configuration)
-    if configuration.cwd:
-        os.chdir(native_path(configuration.cwd))
+    folder = home / native_path(configuration.cwd)
     args = _arguments(configuration, entries)
     args.terminal |= not configuration.window
-    place = launch.choose_place(args, sys.stdout, terminal=False)
-    playable = playable_from(args)
-    if place != "window":
-        return lambda: Headless(playable)
-    from vipmaster.ui.dap.windowed import Windowed
+    with chdir(folder):
+        place = launch.choose_place(args, sys.stdout, terminal=False)
+        try:
+            playable = playable_from(args)
+        except AssemblyError as error:  # The editor's link to it must work from any folder.
+            error.location = error.location._replace(file=str(folder / error.location.file))
+            raise
 
-    return lambda: Windowed(launch.session_for(args, playable, live=True))
+    def start() -> Debuggee:
+        os.chdir(folder)
+        if place != "window":
+            return Headless(playable)
+        from vipmaster.ui.dap.windowed import Windowed
+
+        return Windowed(launch.session_for(args, playable, live=True))
+
+    return start
 
 
 def _arguments(configuration: _Configuration, entries: Json) -> argparse.Namespace:

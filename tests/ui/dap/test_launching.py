@@ -12,6 +12,11 @@ def test_several_sources_and_defines(editor, program):
     editor.move("continue")
     assert [(f["source"]["name"], f["line"]) for f in editor.frames] == [("a.8o", 4), ("b.8o", 2)]
     assert editor.value("v0") == 9
+    again = {"program": ["a.8o", "b.8o"], "cwd": "src", "window": False}
+    assert (editor.move("restart", arguments=again)["reason"], editor.value("v0")) == (
+        "breakpoint",
+        1,
+    )
 
 
 def test_it_takes_the_options_of_the_debug_command(editor):
@@ -47,10 +52,44 @@ def test_a_wrong_configuration_is_refused_and_another_can_follow(
 
 def test_an_assembly_error_fails_the_launch_with_its_place(editor, program):
     program.write_text(": main\n  v0 := 1\n  v1 := oops\n")
+    (program.parent / "src").mkdir()
+    program = program.rename(program.parent / "src" / program.name)
     with pytest.raises(Refused, match=r"prógram\.8o:3:9: error: .*'oops'"):
-        editor.launch(program)
+        editor.launch(program.name, cwd="src")
     output = editor.wait_for("output")
     assert (output["source"]["path"], output["line"], output["column"]) == (str(program), 3, 9)
+
+
+def test_restart_runs_the_edited_source_and_breakpoints_follow_their_lines(launched, program):
+    [point] = launched.set_lines(program, 19)
+    launched.console("break :13")
+    program.write_text("# New\n" + PROGRAM.replace("total += 5", "total += 6"))
+    assert launched.move("restart")["reason"] == "entry"
+    moved = launched.wait_for("breakpoint")["breakpoint"]
+    assert (moved["id"], moved["line"]) == (point["id"], 20)
+    assert (launched.lines_after("continue"), launched.value("total")) == ([20], 6)
+    launched.set_lines(program)
+    assert launched.lines_after("continue") == [14]
+
+
+def test_a_function_breakpoint_outlasts_a_version_without_its_label(launched, program):
+    launched.ask("setFunctionBreakpoints", breakpoints=[{"name": "add"}])
+    for text, is_set in (": main loop again", False), (PROGRAM, True):
+        program.write_text(text)
+        launched.move("restart")
+        change = launched.wait_for("breakpoint")
+        assert (change["reason"], change["breakpoint"]["verified"]) == ("changed", is_set)
+
+
+def test_reload_in_the_console_comes_back_to_the_same_breakpoint(launched, program):
+    launched.console("keys 7")
+    launched.set_lines(program, 15)
+    launched.move("continue")
+    program.write_text("# New\n" + PROGRAM.replace("total += 5", "total += 6"))
+    [point] = launched.set_lines(program, 16)  # As an editor does on saving.
+    launched.console("reload keys")
+    assert launched.wait_for("stopped")["hitBreakpointIds"] == [point["id"]]
+    assert (launched.line, launched.value("v0"), launched.value("total")) == (16, 7, 20)
 
 
 def test_a_breakpoint_in_an_edited_file_waits_for_the_new_code(launched, program):
@@ -67,6 +106,7 @@ def test_a_restart_that_fails_leaves_the_old_program(launched, program):
     with pytest.raises(Refused, match=r"8o:25:7: error"):
         launched.ask("restart")
     assert launched.lines_after("next") == [10]
+    assert [event["body"].get("line") for event in launched.events] == [None, 25]
 
 
 def test_restart_keeps_the_seed_and_takes_a_new_configuration(editor, program):

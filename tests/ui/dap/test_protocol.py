@@ -131,7 +131,7 @@ def test_every_kind_of_message_fits_the_schema(public, editor, program):
 def test_only_the_protocol_reaches_standard_output(program):
     script = (
         "import os, sys; from vipmaster.cli import dap, main; prepare = dap.prepare\n"
-        "def noisy(entries): print('printed'); os.write(1, b'written'); return prepare(entries)\n"
+        "def noisy(*given): print('printed'); os.write(1, b'written'); return prepare(*given)\n"
         "dap.prepare = noisy; sys.exit(main.main(['dap']))"
     )
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)

@@ -2,9 +2,13 @@
 
 from collections import deque
 
-from vipmaster.debugger import CommandError, Debugger, Reason, Stop
+from vipmaster.app.debugging import ProgramDebugger
+from vipmaster.app.reloading import ReloadError
+from vipmaster.debugger import CommandError, Reason, Stop
 from vipmaster.debugger.stops import Goal
-from vipmaster.debugger.symbols import Symbols
+from vipmaster.debugger.symbols import Symbols, file_name
+from vipmaster.octo import AssemblyError
+from vipmaster.support.text import explain
 from vipmaster.ui.dap import arguments
 from vipmaster.ui.dap.breakpoints import ClientBreakpoints
 from vipmaster.ui.dap.connection import Json
@@ -43,9 +47,10 @@ class Adapter:
         self.stop: Stop | None = None  # Where the client believes it to be; None while running.
         self._stopped_at = 0  # The cycle.
         self._symbols: Symbols | None = None
+        self._reload_error: ReloadError | None = None
 
     @property
-    def debugger(self) -> Debugger:
+    def debugger(self) -> ProgramDebugger:
         if self.debuggee is None:
             raise CommandError("no program has been launched")
         return self.debuggee.debugger
@@ -59,6 +64,15 @@ class Adapter:
 
     def say(self, text: str, category: str = "console", **place: object) -> None:
         self.send("output", {"category": category, "output": f"{text}\n", **place})
+
+    def show_error(self, error: Exception) -> None:
+        """Print why a program could not be read, with a link to the line if there is one."""
+        place: Json = {}
+        if isinstance(error, AssemblyError):
+            sources, (file, line, column) = self.sources, error.location
+            place["source"] = {"name": file_name(file), "path": sources.spell(file)}
+            place |= {"line": sources.to_client(line), "column": column - 1 + sources.first_column}
+        self.say(explain(error), "stderr", **place)
 
     def start(self) -> None:
         """Set off from the first instruction, once the client has sent its breakpoints."""
@@ -97,6 +111,9 @@ class Adapter:
             return
         self.note_program()
         debugger = self.debugger
+        if debugger.reload_error and debugger.reload_error is not self._reload_error:
+            self._reload_error = debugger.reload_error
+            self.show_error(debugger.reload_error.cause)
         for change in self.breakpoints.changes(self.sources):
             self.send("breakpoint", change)
         if debugger.running and self.stop:
@@ -112,9 +129,9 @@ class Adapter:
 
     def note_program(self) -> None:
         """Follow a launch, a reload, or a change to another game in the window."""
-        if self.debuggee and self.debugger.symbols is not self._symbols:
+        if self.debugger.symbols is not self._symbols:
             self._symbols = self.debugger.symbols
-            self.sources.load(self._symbols, self.debuggee.program.cartridge.files)
+            self.sources.load(self._symbols, self.debugger.cartridge.files)
             self.breakpoints.follow(self.debugger)
 
     def _note_stop(self, stop: Stop) -> None:

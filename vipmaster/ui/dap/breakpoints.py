@@ -54,11 +54,14 @@ class ClientBreakpoints:
         return [each.told for each in wanted]
 
     def follow(self, core: Core) -> None:
-        """Go over to a new program. After a reload, only those that were not set need setting."""
+        """Set them in a new program, apart from those that a reload has already moved there."""
+        points = self._by_number()
+        self._unset(each for each in self if _has_lost_its_name(each, points.get(each.number)))
         if core.points is not self._points:
             self._unset(self)
             self._points = core.points
-        _set((each for each in self if each.number is None), core)
+        points = self._by_number()
+        _set((each for each in self if each.number not in points), core)
 
     def changes(self, sources: Sources) -> Iterator[Json]:
         """An event's body for each that has been moved, set or deleted since the client heard."""
@@ -86,6 +89,11 @@ class ClientBreakpoints:
 
     def _by_number(self) -> dict[int | None, Point]:
         return {point.number: point for point in self._points}
+
+
+def _has_lost_its_name(wanted: ClientBreakpoint, point: Point | None) -> bool:
+    """When a label has gone, a reload follows the line, but the editor still shows the name."""
+    return wanted.kind == "function breakpoint" and point is not None and point.target is None
 
 
 def _set(wanted: Iterable[ClientBreakpoint], core: Core) -> None:

@@ -3,19 +3,14 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from vipmaster.app.debugging import attach
-from vipmaster.debugger import Debugger
-from vipmaster.game.match import Playable, program_of
-from vipmaster.game.program import Program
+from vipmaster.app.debugging import ProgramDebugger, attach
+from vipmaster.game.match import Playable
 from vipmaster.ui.dap.connection import Json
 
 
 class Debuggee(Protocol):
     @property
-    def debugger(self) -> Debugger: ...
-
-    @property
-    def program(self) -> Program: ...
+    def debugger(self) -> ProgramDebugger: ...
 
     @property
     def has_ended(self) -> bool:
@@ -39,10 +34,6 @@ class Headless:
 
     def __init__(self, playable: Playable) -> None:
         self.debugger = attach(playable)
-
-    @property
-    def program(self) -> Program:
-        return program_of(self.debugger.playable)
 
     @property
     def has_ended(self) -> bool:

@@ -6,7 +6,6 @@ from typing import Any
 import msgspec
 
 from vipmaster.debugger import CommandError
-from vipmaster.debugger.symbols import file_name
 from vipmaster.octo import AssemblyError
 from vipmaster.support.phrases import quote
 from vipmaster.support.text import explain
@@ -92,7 +91,7 @@ def _answer(connection: Connection, adapter: Adapter, request: Request) -> None:
         body = _handle(adapter, request)
     except Exception as error:  # Not even a bug of ours, or of a plugin, should cost the session.
         if isinstance(error, AssemblyError):
-            _show_in_source(adapter, error)
+            adapter.show_error(error)
         connection.refuse(request, _explain(error), request.command in ("launch", "restart"))
     else:
         connection.respond(request, body)
@@ -111,15 +110,3 @@ def _handle(adapter: Adapter, request: Request) -> Json | None:
         raise CommandError(f"the request {quote(request.command)} is not supported")
     handler = HANDLERS[request.command]
     return handler(adapter, msgspec.convert(request.arguments, handler.__annotations__["request"]))
-
-
-def _show_in_source(adapter: Adapter, error: AssemblyError) -> None:
-    """Print the error with a link to its line."""
-    sources, (file, line, column) = adapter.sources, error.location
-    adapter.say(
-        explain(error),
-        "stderr",
-        source={"name": file_name(file), "path": sources.spell(file)},
-        line=sources.to_client(line),
-        column=column - 1 + sources.first_column,
-    )

@@ -3,10 +3,9 @@
 import time
 from contextlib import AbstractContextManager, ExitStack, closing
 
+from vipmaster.app.debugging import ProgramDebugger
 from vipmaster.app.session import Session
 from vipmaster.app.start_options import StartOptions
-from vipmaster.debugger import Debugger
-from vipmaster.game.program import Program
 from vipmaster.ui.window.main_loop import window_frames
 
 
@@ -24,14 +23,10 @@ class Windowed:
             self._resources = resources.pop_all()
 
     @property
-    def debugger(self) -> Debugger:
+    def debugger(self) -> ProgramDebugger:
         driver = self._session.live.debug_driver
         assert driver  # A session that has an editor gives every game a debugger.
         return driver.debugger
-
-    @property
-    def program(self) -> Program:
-        return self._session.live.program
 
     @property
     def has_ended(self) -> bool:

@@ -3,6 +3,7 @@
 import msgspec
 
 from vipmaster.debugger import CommandError
+from vipmaster.game.match import program_of
 from vipmaster.ui.dap import arguments
 from vipmaster.ui.dap.adapter import Adapter
 from vipmaster.ui.dap.connection import Json
@@ -56,8 +57,14 @@ def configuration_done(adapter: Adapter, request: arguments.Arguments) -> None:
 
 def restart(adapter: Adapter, request: arguments.Restart) -> None:
     """Read the sources again. If they have a mistake, the old program stays as it is."""
-    seed = {"seed": adapter.debuggee.program.seed} if adapter.debuggee else {}
-    _launch(adapter, seed | (request.arguments or adapter.configuration))
+    debugger, configuration = adapter.debugger, request.arguments or adapter.configuration
+    if _what_runs(configuration) != _what_runs(adapter.configuration):
+        _launch(adapter, configuration, seed=_seed(adapter))
+    else:
+        options = msgspec.convert(configuration, arguments.Launch)
+        adapter.say(debugger.reload(debugger.read_files(), repeat_keys=False))
+        adapter.configuration, adapter.options = configuration, options
+        adapter.start()
 
 
 def terminate(adapter: Adapter, request: arguments.Arguments) -> None:
@@ -75,12 +82,22 @@ def _require_no_program(adapter: Adapter) -> None:
         raise CommandError("a program has been launched already")
 
 
-def _launch(adapter: Adapter, configuration: Json) -> None:
+def _what_runs(configuration: Json) -> Json:
+    """The entries that a reload cannot change. Those starting with `__` are the editor's own."""
+    names = configuration.keys() - {"name", "type", "request", "stopOnEntry"}
+    return {name: configuration[name] for name in names if not name.startswith("__")}
+
+
+def _seed(adapter: Adapter) -> int:
+    return program_of(adapter.debugger.playable).seed
+
+
+def _launch(adapter: Adapter, configuration: Json, **unless_given: object) -> None:
     options = msgspec.convert(configuration, arguments.Launch)
-    start = adapter.launcher(configuration)
+    start = adapter.launcher(unless_given | configuration)
     adapter.close()
-    adapter.debuggee = debuggee = start()
+    adapter.debuggee = start()
     adapter.configuration, adapter.options = configuration, options
     adapter.note_program()
-    adapter.say(f"The seed is {debuggee.program.seed}. 'help' lists the console's commands.")
+    adapter.say(f"The seed is {_seed(adapter)}. 'help' lists the console's commands.")
     adapter.start()

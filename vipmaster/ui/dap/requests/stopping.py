@@ -20,7 +20,7 @@ def set_breakpoints(adapter: Adapter, request: arguments.SetBreakpoints) -> Json
     def add(number: int, core: Core) -> None:
         file = adapter.sources.find(request.source)
         if adapter.sources.is_edited(file):
-            raise CommandError(f"{file_name(file)} has been edited; restart to run the new code")
+            raise CommandError(f"{file_name(file)} has been edited; restart, or 'reload keys'")
         line = core.symbols.code_line(Line(file, adapter.sources.from_client(number)))
         core.points.add(Breakpoint(core.symbols.starts(line), line))
 

@@ -8,6 +8,7 @@ from vipmaster.app.background import wait_for_calls
 from vipmaster.app.coach.player_record import PlayerRecord
 from vipmaster.app.context import Context
 from vipmaster.app.debug_driver import DebugDriver
+from vipmaster.app.files.recent import RecentFiles
 from vipmaster.app.kept_games import KeptGames, slot_of
 from vipmaster.app.layouts import LayoutChoice
 from vipmaster.app.live_match import LiveMatch
@@ -45,7 +46,7 @@ class Session:
         self.context = Context(
             settings, texts, self.preferences, self.remembered, PlayerRecord(writer), in_background
         )
-        self.notices = self.context.notices
+        self.notices, self.recent = self.context.notices, RecentFiles(self.remembered)
         self.skin, self.layout = SkinChoice(self.context), LayoutChoice(self.context)
         self.strategy = strategy or settings.strategy  # For the next solo game.
         self.debugger_open = False
@@ -168,12 +169,14 @@ class Session:
     def save(self, path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         saves.save(self.live.playable, path)
+        self.recent.add(path)
         self.notices.say(self.texts("notice.saved", path=printable(str(path))), good=True)
 
     def load(self, path: Path) -> None:
         """Open a saved game or a program. If that fails, the game in progress is untouched."""
         if saves.looks_like_save(path):
             self.open(saves.load(path))
+            self.recent.add(path)
         else:
             self.deal(Cartridge.from_file(path))
         self.notices.queue(self.texts("notice.loaded", path=printable(path.name)), good=True)
@@ -223,7 +226,15 @@ class Session:
             else LiveProgram(playable, self.context)
         )
         live.touched = touched
+        if not touched:
+            self._introduce(live.program.cartridge)
         return live
+
+    def _introduce(self, cartridge: Cartridge) -> None:
+        """Remember a program's file, and say so if it is a Mastermind that cannot be read."""
+        self.recent.add_program(cartridge)
+        if cartridge.rules is None and (problem := cartridge.recognition.problem):
+            self.notices.queue(self.texts("recognition.failed", problem=problem))
 
     # The debugger
 

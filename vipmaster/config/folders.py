@@ -6,6 +6,7 @@ from pathlib import Path
 import platformdirs
 
 BUNDLED = Path(__file__).parent / "data"
+SAVE_SUFFIX = ".json"
 
 
 def config_folder() -> Path:
@@ -52,7 +53,7 @@ def last_game_file() -> Path:
 def saved_game_file(name: str) -> Path:
     """The file at that path, or else the saved game of that name, if there is one."""
     path = user_path(name, Path())
-    places = (path, saves_folder() / name, saves_folder() / f"{name}.json")
+    places = (path, saves_folder() / name, saves_folder() / f"{name}{SAVE_SUFFIX}")
     return next((place for place in places if place.exists()), path)
 
 

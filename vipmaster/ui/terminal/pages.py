@@ -2,7 +2,6 @@
 
 import textwrap
 from collections.abc import Callable
-from pathlib import Path
 from typing import Protocol
 
 from prompt_toolkit.data_structures import Size
@@ -11,11 +10,12 @@ from vipmaster.app import wording
 from vipmaster.app.actions import Place, offered_in
 from vipmaster.app.choices import Choices
 from vipmaster.app.coach.lesson import lesson
-from vipmaster.app.file_prompt import FilePrompt
+from vipmaster.app.files.browser import OpenBrowser
 from vipmaster.app.live_match import LiveMatch
 from vipmaster.app.session import Session
 from vipmaster.ui.terminal.coach import reason_text, with_panel
 from vipmaster.ui.terminal.drawing import HALF_BLOCKS, braille_lines, half_block_lines, status_line
+from vipmaster.ui.terminal.file_page import FilePage
 from vipmaster.ui.terminal.paging import PagedText
 from vipmaster.vip.model import WIDTH
 
@@ -100,6 +100,7 @@ class HelpPage(PagedText):
     def __init__(self, session: Session, blocks: str, size: Callable[[], Size]) -> None:
         super().__init__(session, size)
         self._blocks = blocks
+        self._notes = session.recent.notes_for(session.live.program.cartridge)
 
     def all_lines(self, columns: int) -> list[str]:
         session, texts = self.session, self.session.texts
@@ -107,6 +108,7 @@ class HelpPage(PagedText):
         if session.mastermind:
             about = [texts("help.aim"), _legend(session, self._blocks), texts("help.example")]
         lines = [
+            *([*self._notes.lines(columns), ""] if self._notes else ()),
             *(line for paragraph in about for line in wrap(paragraph, columns)),
             "",
             *(f"{key:8}{meaning}" for key, meaning in wording.key_help(session, in_terminal=True)),
@@ -118,8 +120,9 @@ class HelpPage(PagedText):
 
 
 class ChoicesPage:
-    def __init__(self, form: Choices) -> None:
+    def __init__(self, form: Choices, size: Callable[[], Size]) -> None:
         self._form = form
+        self._size = size
         self._row = 0
 
     def lines(self) -> list[str]:
@@ -144,23 +147,5 @@ class ChoicesPage:
             form.shortcuts.get(row, form.accept)()
             return None
         elif form.offers_load and form.session.settings.keys.action(name) == "load":
-            return FilePage(FilePrompt(form.session, saving=False))
+            return FilePage(OpenBrowser(form.session), self._size)
         return None if name == "escape" else self
-
-
-class FilePage:
-    def __init__(self, prompt: FilePrompt) -> None:
-        self._prompt = prompt
-
-    def lines(self) -> list[str]:
-        prompt = self._prompt
-        saves = [self._entry(path) for path in prompt.visible(10)]
-        field = f"{prompt.texts('file.name')}: {prompt.line.text}_"
-        return [prompt.title, "", field, *wrap(prompt.message, 80), "", prompt.where, *saves]
-
-    def _entry(self, path: Path) -> str:
-        name = self._prompt.name_of(path)
-        return f"{'>' if name == self._prompt.line.text else ' '} {name}"
-
-    def key(self, name: str) -> Page | None:
-        return self if self._prompt.key(name) else None

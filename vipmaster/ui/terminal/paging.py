@@ -6,30 +6,32 @@ from typing import Self
 
 from prompt_toolkit.data_structures import Size
 
+from vipmaster.app.scroll import Scroll
 from vipmaster.app.session import Session
 
 
 class PagedText(ABC):
-    """Shows a screenful at a time. A key goes on, and after the last screenful back to the game."""
+    """The arrows scroll. Other keys show the next screenful, and after the last one the game."""
 
     def __init__(self, session: Session, size: Callable[[], Size]) -> None:
         self.session = session
         self._size = size
-        self._first = 0
+        self._scroll = Scroll()
 
     @abstractmethod
     def all_lines(self, columns: int) -> list[str]: ...
 
     def lines(self) -> list[str]:
-        rest, rows = self._rest(), self._size().rows
-        return rest if len(rest) <= rows else [*rest[: rows - 1], self.session.texts("help.more")]
+        size = self._size()
+        lines = self.all_lines(max(min(size.columns, 80), 1))
+        shown = lines[self._scroll.view(len(lines), size.rows - (len(lines) > size.rows))]
+        return shown if self._scroll.at_end else [*shown, self.session.texts("help.more")]
 
     def key(self, name: str) -> Self | None:
-        rows = self._size().rows
-        if name == "escape" or len(self._rest()) <= rows:
+        self.lines()  # The terminal may have changed size.
+        scroll = self._scroll
+        distance = scroll.distance(name)
+        if name == "escape" or (scroll.at_end and not distance):
             return None
-        self._first += max(rows - 1, 1)
+        scroll.move(distance or scroll.room)
         return self
-
-    def _rest(self) -> list[str]:
-        return self.all_lines(max(min(self._size().columns, 80), 1))[self._first :]

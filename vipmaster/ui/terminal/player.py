@@ -16,7 +16,7 @@ from prompt_toolkit.layout import FormattedTextControl, Layout, Window
 from prompt_toolkit.output import Output, create_output
 
 from vipmaster.app.actions import action_for
-from vipmaster.app.file_prompt import FilePrompt
+from vipmaster.app.files.browser import OpenBrowser, SaveBrowser
 from vipmaster.app.forms import FORMS
 from vipmaster.app.game_choices import DuelChoices
 from vipmaster.app.session import Session
@@ -25,7 +25,8 @@ from vipmaster.config.key_bindings import GRID, LITERAL
 from vipmaster.ui.terminal.coach import ReviewPage, StandingsPage
 from vipmaster.ui.terminal.debugger import visit_debugger
 from vipmaster.ui.terminal.drawing import ASCII_BLOCKS, blocks_for, summary_lines
-from vipmaster.ui.terminal.pages import ChoicesPage, FilePage, HelpPage, Page, game_lines
+from vipmaster.ui.terminal.file_page import FilePage
+from vipmaster.ui.terminal.pages import ChoicesPage, HelpPage, Page, game_lines
 from vipmaster.ui.terminal.prompt import Prompt
 
 SECONDS_A_TICK = 1 / 30
@@ -56,13 +57,13 @@ class Player:
         self._page: Page | None = None
         self._text = ""
         if options.duel_setup:
-            self._page = ChoicesPage(DuelChoices(session, options.duel_setup))
+            self._page = ChoicesPage(DuelChoices(session, options.duel_setup), output.get_size)
         self._pages: dict[str, Callable[[], Page]] = {
             "help": lambda: HelpPage(session, blocks, output.get_size),
             "review": lambda: ReviewPage(session, output.get_size),
             "standings": lambda: StandingsPage(session, output.get_size),
-            "save": lambda: FilePage(FilePrompt(session, saving=True)),
-            "load": lambda: FilePage(FilePrompt(session, saving=False)),
+            "save": lambda: FilePage(SaveBrowser(session), output.get_size),
+            "load": lambda: FilePage(OpenBrowser(session), output.get_size),
         }
         self._pages["menu"] = self._pages["help"]
         bindings = KeyBindings()
@@ -170,7 +171,9 @@ class Player:
 
     def _open_page(self, name: str) -> None:
         self._page = (
-            ChoicesPage(FORMS[name](self._session)) if name in FORMS else self._pages[name]()
+            ChoicesPage(FORMS[name](self._session), self._app.output.get_size)
+            if name in FORMS
+            else self._pages[name]()
         )
 
     def _keypad(self, name: str) -> None:

@@ -1,8 +1,10 @@
-"""The rules, the two bars and the keys."""
+"""The rules, the two bars and the keys, or the notes that came with a ROM."""
 
 from vipmaster.app import wording
+from vipmaster.app.files.notes import Notes
 from vipmaster.ui.window.canvas import Canvas
-from vipmaster.ui.window.dialogs.base import Dialog
+from vipmaster.ui.window.dialogs.base import FOOTER_BUTTON, Dialog
+from vipmaster.ui.window.dialogs.scrolling import draw_notes
 from vipmaster.ui.window.geometry import Box
 from vipmaster.ui.window.machine_view import draw_keypad
 from vipmaster.ui.window.play_view import draw_legend
@@ -16,13 +18,44 @@ class Help(Dialog):
 
     def __init__(self, canvas: Canvas, toolbar: Toolbar) -> None:
         super().__init__(canvas, toolbar)
-        self.focus = int(self.session.mastermind is not None)  # On the button that closes.
+        self._notes = self.session.recent.notes_for(self.session.live.program.cartridge)
+        self._shows_notes = self._notes is not None
+        self.focus = bool(self._notes) + bool(self.session.mastermind)  # On the button that closes.
 
     @property
     def title(self) -> str:
         return self.texts("help.title")
 
     def draw_body(self, box: Box) -> None:
+        if self._notes and self._shows_notes:
+            self._draw_notes(box.row(0, box.height - 58), self._notes)
+        else:
+            self._draw_ours(box)
+        if self._notes:
+            label = self.texts("notes.show_keys" if self._shows_notes else "notes.show_notes")
+            self.button(box.row(-42, 42).column(0, FOOTER_BUTTON), label, self._toggle_notes)
+        lesson = {"lesson": self.then("lesson")} if self.session.mastermind else {}
+        self.footer(box, {**lesson, "close": self.close})
+
+    def key(self, name: str) -> None:
+        if self._notes and self._shows_notes and (lines := self._notes.scroll.distance(name)):
+            self._notes.scroll.move(lines)
+        else:
+            super().key(name)
+
+    def _toggle_notes(self) -> None:
+        self._shows_notes = not self._shows_notes
+
+    def _draw_notes(self, box: Box, notes: Notes) -> None:
+        """With the keypad beside them, since they name the VIP's keys and not the keyboard's."""
+        side = box.column(-230, 230)
+        draw_keypad(self.canvas, side.row(0, 230), self.session)
+        self.canvas.pointer.targets.clear()
+        if not self.session.mastermind:
+            self.canvas.paragraph(self.texts("help.program"), side.row(246, 200), 15)
+        draw_notes(self.canvas, box.column(0, box.width - side.width - 20), notes, 14)
+
+    def _draw_ours(self, box: Box) -> None:
         rules, keys = box.columns(2, 48)
         if self.session.mastermind:
             self._draw_rules(rules)
@@ -31,9 +64,9 @@ class Help(Dialog):
             draw_keypad(self.canvas, rules.row(110, 300).centred(300, 300), self.session)
             self.canvas.pointer.targets.clear()  # Here the keypad is only a picture.
         self._draw_keys(keys.row(0, keys.height - 48))
-        self.canvas.paragraph(self.texts("help.drop"), rules.row(-42, 42), 14, self.canvas.skin.dim)
-        lesson = {"lesson": self.then("lesson")} if self.session.mastermind else {}
-        self.footer(box, {**lesson, "close": self.close})
+        taken = FOOTER_BUTTON + 16 if self._notes else 0
+        drop = rules.row(-42, 42).column(taken, rules.width - taken)
+        self.canvas.paragraph(self.texts("help.drop"), drop, 14, self.canvas.skin.dim)
 
     def _draw_rules(self, box: Box) -> None:
         canvas, texts = self.canvas, self.texts

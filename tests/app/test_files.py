@@ -1,0 +1,175 @@
+"""The file browser's logic, which the window and the terminal share."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from vipmaster.app.files import listing
+from vipmaster.app.files.browser import OpenBrowser, SaveBrowser
+from vipmaster.app.files.notes import MOST_BYTES, Notes, notes_beside
+from vipmaster.app.session import Session
+from vipmaster.app.storage import BackgroundWriter
+from vipmaster.config.folders import saves_folder
+
+PROGRAM = bytes.fromhex("1200")
+
+
+@pytest.fixture(autouse=True)
+def roms(tmp_path, monkeypatch):
+    folder = tmp_path / "roms"
+    (folder / "more").mkdir(parents=True)
+    for name in ("Brix [1990].ch8", "Breakout (Brix hack).ch8", "pong", "more/Tetris.ch8", ".x"):
+        (folder / name).write_bytes(PROGRAM)
+    (folder / "Brix [1990].txt").write_text("Knock the bricks out.")
+    (folder / "typed.txt").write_text("0200 1200")
+    monkeypatch.chdir(folder)
+    return folder
+
+
+@pytest.fixture
+def session(new_session):
+    return new_session()
+
+
+def pressed(browser, *keys):
+    for key in keys:
+        browser.key("space" if key == " " else key)
+    return browser
+
+
+def labels(browser):
+    return [entry.label.replace(os.sep, "/") for entry in browser.entries]
+
+
+def playing(session):
+    return session.live.program.cartridge.name
+
+
+def test_folders_come_first_and_notes_and_hidden_files_are_left_out(session):
+    shown = ["../", "more/", "Breakout (Brix hack).ch8", "Brix [1990].ch8", "pong", "typed.txt"]
+    assert labels(OpenBrowser(session)) == shown
+    assert ".x" in labels(pressed(OpenBrowser(session), *".x"))
+
+
+def test_typing_filters_and_enter_opens_the_best_match(session):
+    browser = pressed(OpenBrowser(session), *"BRIX")
+    assert labels(browser) == ["Brix [1990].ch8", "Breakout (Brix hack).ch8"]
+    assert browser.preview.lines(40) == ["Knock the bricks out."]
+    assert (pressed(browser, "enter").done, playing(session)) == (True, "Brix [1990].ch8")
+    assert labels(pressed(OpenBrowser(session), *"hack out")) == ["Breakout (Brix hack).ch8"]
+
+
+def test_the_arrows_go_into_a_folder_and_back_to_it(session, roms):
+    browser = pressed(OpenBrowser(session), "right")
+    assert labels(browser) == ["../", "Tetris.ch8"]
+    assert pressed(browser, "left").selected.path == roms / "more"
+    assert pressed(browser, "up", "enter").selected.path == roms
+
+
+@pytest.mark.parametrize("form", ["{}/more/Tetris.ch8", '"{}/more/Tetris.ch8"', "more/tet"])
+def test_a_path_can_be_typed(session, roms, form):
+    pressed(OpenBrowser(session), "tab", *form.format(roms), "enter")
+    assert playing(session) == "Tetris.ch8"
+
+
+def test_it_starts_at_the_last_file_after_a_restart(session, roms):
+    def started():
+        return Session(session.live.playable, session.settings, session.texts, False, None, writer)
+
+    writer, odd = BackgroundWriter(), roms / "more" / "zèbre.ch8"
+    odd.write_bytes(PROGRAM)
+    first = started()
+    first.load(roms / "pong")
+    first.load(odd)
+    writer.close()
+    browser = OpenBrowser(started())
+    assert browser.selected.path == odd
+    browser.go_to(None)
+    assert labels(browser) == ["zèbre.ch8", "pong"]
+
+
+def test_enter_opens_the_newest_save_and_a_name_finds_one_from_anywhere(session, roms):
+    for age, name in enumerate(("new", "old")):
+        session.load(roms / ("pong" if age else "more/Tetris.ch8"))
+        assert pressed(SaveBrowser(session), *name, "enter").done
+        os.utime(saves_folder() / f"{name}.json", (9999 - age, 9999 - age))
+    pressed(OpenBrowser(session), "enter")
+    assert playing(session) == "Tetris.ch8"
+    browser = OpenBrowser(session)
+    browser.go_to(roms)
+    assert (pressed(browser, *"old", "enter").done, playing(session)) == (True, "pong")
+
+
+def test_a_saved_game_still_finds_its_programs_notes(session, roms):
+    session.load(roms / "Brix [1990].ch8")
+    session.save(roms / "brix.json")
+    session.load(roms / "brix.json")
+    notes = session.recent.notes_for(session.live.program.cartridge)
+    assert notes.lines(40) == ["Knock the bricks out."]
+
+
+def test_saving_goes_to_a_chosen_folder_and_asks_before_replacing(session, roms):
+    assert pressed(SaveBrowser(session), *"a", "tab", "down", "down", "enter", "enter").done
+    assert (roms / "more" / "a.json").exists()
+    again = pressed(SaveBrowser(session), *"more/a", "enter")
+    assert (again.done, "exists" in again.message) == (False, True)
+    assert pressed(again, "enter").done
+
+
+def test_a_bad_choice_is_explained_and_leaves_the_game_alone(session, roms, monkeypatch):
+    def refuse(path):
+        raise PermissionError(13, "Permission denied", str(path))
+
+    (roms / "empty.ch8").touch()
+    game = session.live
+    for text, message in (("empty", "empty"), ("nothing", "No name"), ("no/such", "no such file")):
+        browser = pressed(OpenBrowser(session), *text, "enter")
+        assert (browser.done, message in browser.message) == (False, True)
+    assert not pressed(OpenBrowser(session), *"x" * 600, "enter").done
+    browser = OpenBrowser(session)
+    monkeypatch.setattr(os, "scandir", refuse)
+    assert "permission denied" in pressed(browser, "enter").why_empty
+    assert (labels(browser), session.live) == (["../"], game)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs pipes, links and free names")
+def test_links_pipes_and_odd_names(session, roms):
+    more = roms / "more"
+    os.mkfifo(more / "pipe")
+    for name, target in (("loop", "loop"), ("broken", "gone"), ("up", roms)):
+        (more / name).symlink_to(target)
+    (more / "a\n\x1b[2J.ch8").write_bytes(PROGRAM)
+    browser = pressed(OpenBrowser(session), "enter")
+    assert labels(browser) == ["../", "up/", "a\\n\\x1b[2J.ch8", "Tetris.ch8"]
+    assert pressed(browser, "enter", "left").place == more
+    assert "not an ordinary file" in pressed(browser, *"pipe", "enter").message
+
+
+def test_the_top_of_a_drive_lists_the_other_drives(monkeypatch, roms):
+    top = Path(roms.anchor)
+    monkeypatch.setattr(listing, "_drives", lambda: [top, roms])
+    assert [entry.path for entry in listing.ways_up(top)] == [roms]
+
+
+def test_the_selection_stays_in_view(session, roms):
+    for number in range(30):
+        (roms / f"z{number:02}").touch()
+    browser = pressed(OpenBrowser(session), "end")
+    assert [entry.name for entry in browser.visible(2)] == ["z28", "z29"]
+    assert pressed(browser, "pageup", "pageup").visible(2)[0].name == "z27"
+
+
+def test_notes_are_bounded_and_safe(roms):
+    (roms / "pong.TXT").write_bytes(
+        b"\xef\xbb\xbfcaf\xc3\xa9\x1b[2J\r\n\tx\r\n" + b"y\n" * MOST_BYTES
+    )
+    lines = notes_beside(roms / "pong").lines(40)
+    assert (lines[:2], len(lines) < MOST_BYTES / 2) == (["café\\x1b[2J", "        x"], True)
+    assert notes_beside(roms / "typed.txt") is None
+
+
+def test_notes_keep_their_lines_if_they_fit_and_are_wrapped_afresh_if_not():
+    text = "one " * 15 + "two\nthree\n- four"
+    assert Notes(text).lines(70) == text.split("\n")
+    assert Notes(text).lines(50)[1:] == ["one one one two three", "- four"]

@@ -1,0 +1,64 @@
+"""The file browser and a ROM's notes, as the window and the terminal show them."""
+
+import os
+
+import pygame
+import pytest
+from prompt_toolkit.data_structures import Size
+
+from tests.game.test_edited import BROKEN, FOUR, edited
+from vipmaster.app.files.browser import OpenBrowser
+from vipmaster.ui.terminal.file_page import FilePage
+from vipmaster.ui.terminal.pages import HelpPage
+
+
+@pytest.fixture(autouse=True)
+def rom(tmp_path, monkeypatch):
+    path = tmp_path / "roms" / "games" / "Brix.ch8"
+    path.parent.mkdir(parents=True)
+    path.write_bytes(bytes.fromhex("1200"))
+    path.with_suffix(".txt").write_text("".join(f"Rule {n}.\n" for n in range(100)))
+    monkeypatch.chdir(tmp_path / "roms")
+    return path
+
+
+def test_the_mouse_opens_a_program_and_its_notes_scroll_under_f1(user):
+    user.press("ctrl+o")
+    folder = f"games{os.sep}"
+    user.click(folder, folder)
+    assert user.sees("Rule 0.")
+    user.click("Brix.ch8", "Brix.ch8")
+    assert (user.window.dialog, user.session.live.program.cartridge.name) == (None, "Brix.ch8")
+    user.press("f1")
+    user.event(pygame.MOUSEMOTION, pos=user.where("Rule 0."))
+    user.event(pygame.MOUSEWHEEL, y=-1)
+    assert (user.sees("Rule 0."), user.sees("Rule 3.")) == (False, True)
+    user.press("end")
+    assert user.sees("Rule 99.")
+    user.click("All keys")
+    assert (user.sees("Rule 99."), user.sees("Ctrl+O")) == (False, True)
+
+
+def test_the_terminal_previews_notes_where_there_is_room(new_session):
+    for columns in (30, 120):
+        page = FilePage(OpenBrowser(new_session()), lambda columns=columns: Size(20, columns))
+        lines = page.key("enter").lines()
+        assert (len(lines), max(map(len, lines)) <= columns) == (20, True)
+        assert any("> Brix.ch8" in line for line in lines)
+        assert any("Rule 1." in line for line in lines) == (columns == 120)
+
+
+def test_the_terminals_help_starts_with_the_notes_and_scrolls(new_session, rom):
+    session = new_session()
+    session.load(rom)
+    page = HelpPage(session, " ###", lambda: Size(10, 80))
+    assert page.lines()[0] == "Rule 0."
+    assert page.key("pagedown").lines()[0] == "Rule 8."
+    assert page.key("up").lines()[0] == "Rule 7."
+
+
+def test_a_mastermind_that_cannot_be_read_opens_with_a_notice(user, rom):
+    rom.write_bytes(edited(FOUR, {BROKEN: "0xF0 #"}).rom)
+    user.event(pygame.DROPFILE, file=str(rom))
+    assert user.session.mastermind is None
+    assert "its bars look the same" in user.session.notices.current

@@ -223,6 +223,14 @@ def test_a_larger_window_shows_more_lines(user, debugger):
     assert lines_of_code() >= before + 15
 
 
+@pytest.mark.parametrize("size", [(1, 1), (20, 700), (900, 5)])
+def test_a_sliver_of_a_window_still_draws_every_pane(user, debugger, size):
+    user.press("1")
+    pygame.display.set_mode(size)
+    user.event(pygame.WINDOWRESIZED)
+    assert all(map(user.sees, ("Queued", "Memory", "Watches")))
+
+
 def test_f1_gives_the_keys_and_every_command_even_from_the_command_line(user, debugger):
     user.press("enter", "f1")
     assert user.sees("Shift+F7") and user.sees("Right-click a value")

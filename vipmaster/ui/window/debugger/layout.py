@@ -7,6 +7,7 @@ from vipmaster.ui.window.geometry import SMALLEST_PAGE, Box
 _HEADER = 64
 _MARGIN = 24
 _GAP = 8
+_MOST_EXTRA_HEIGHT = 2400
 
 
 class Layout(NamedTuple):
@@ -25,7 +26,10 @@ class Layout(NamedTuple):
 
 def lay_out(page: Box) -> Layout:
     """The machine is on the left and the program on the right. Most spare room goes to lines."""
-    wider, taller = page.width - SMALLEST_PAGE.width, page.height - SMALLEST_PAGE.height
+    # A sliver of a window may have a page that is too small for the panes, or thousands of lines.
+    wider = max(page.width - SMALLEST_PAGE.width, 0)
+    taller = min(max(page.height - SMALLEST_PAGE.height, 0), _MOST_EXTRA_HEIGHT)
+    page = Box(0, 0, SMALLEST_PAGE.width + wider, SMALLEST_PAGE.height + taller)
     room = page.inset(_MARGIN, 0).row(_HEADER, page.height - _HEADER - 20)
     left, right = _split_across(room, 344 + min(0.3 * wider, 200))
 

@@ -93,7 +93,8 @@ class ClientBreakpoints:
 
 def _has_lost_its_name(wanted: ClientBreakpoint, point: Point | None) -> bool:
     """When a label has gone, a reload follows the line, but the editor still shows the name."""
-    return wanted.kind == "function breakpoint" and point is not None and point.target is None
+    is_by_name = wanted.kind == "function breakpoint"
+    return is_by_name and isinstance(point, Breakpoint) and point.target is None
 
 
 def _set(wanted: Iterable[ClientBreakpoint], core: Core) -> None:

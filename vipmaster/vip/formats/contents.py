@@ -30,7 +30,7 @@ _NAMES_LISTED = 20
 _MONITOR_START = 0x8000  # No VIP has RAM from here up.
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 _END_OF_FILE = "\x1a"  # CP/M and DOS end a text file with this.
-_BYTE_ORDER_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_BYTE_ORDER_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 # A few opcodes can spell a little text by chance: 6100 6200 is "ab" in UTF-16.
 TOO_LONG_FOR_CHANCE = 24
 _PLAINLY_HEX = re.compile(r"[0-9A-Fa-fx:,]{2,}(?:[ \n]+[0-9A-Fa-fx,]{2,})+\s*|[0-9A-Fa-f]{4,}\n")
@@ -153,12 +153,17 @@ def _contents_of(content: bytes, suffix: str, trust_name: bool) -> Contents:
 
 def _text_in(content: bytes) -> str | None:
     """The content as text, or None if it is plainly binary."""
-    # Most ROMs show themselves before they are decoded, which keeps the start quick.
-    may_be_wide = content.startswith(_BYTE_ORDER_MARKS) or content.count(0, 0, 64) > 16
-    if len(content) > 64 and not may_be_wide and _is_binary(content.decode("latin-1")):
+    # Almost any bytes decode as something, so the bytes themselves are looked at first.
+    if _is_binary(content.decode("latin-1")) and not _may_be_wide_text(content):
         return None
     text = decode_text(content)
     return None if _is_binary(text) else text.rstrip(_END_OF_FILE)
+
+
+def _may_be_wide_text(content: bytes) -> bool:
+    """Whether the zeros that make it look binary could be the high bytes of characters."""
+    fewer, more = sorted(content[start:256:2].count(0) for start in (0, 1))
+    return content.startswith(_BYTE_ORDER_MARKS) or (fewer == 0 and 4 * more > len(content[:256]))
 
 
 def _is_binary(text: str) -> bool:

@@ -155,7 +155,7 @@ def test_every_reply_is_learned_though_no_one_secret_allows_them_all(rules):
         assert typed(Game(cartridge, 0, secret), guess).board.turns == ((guess, reply),)
 
 
-@pytest.mark.parametrize("name", ["a box for a dash"])
+@pytest.mark.parametrize("name", ["a box for a dash", "twelve tries"])
 def test_a_saved_game_of_an_edited_rom_reopens(tmp_path, name):
     game = typed(Game(edited(*READABLE[name]), seed=1), "1234 5612")
     saves.save(Match(game, "knuth"), tmp_path / "game.json")

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
-from vipmaster.game.cartridge import Cartridge, check_playable
+from vipmaster.game.cartridge import Cartridge
 from vipmaster.game.duel import Duel, Effort
 from vipmaster.game.game import Game
 from vipmaster.game.match import Match, Playable, program_of
@@ -157,10 +157,12 @@ def _playable_from(saved: _Save) -> Playable:
     origin, rules = Snapshot.from_dict(saved.machine), saved.program.rules
     rom = Rom(bytes.fromhex(saved.program.rom), origin.model)
     cartridge = Cartridge(printable(saved.program.name), rom, rules is None or rules.repeats)
+    if cartridge.name and not saved.duel and not cartridge.recognition.layout:
+        # An earlier release may have read a ROM that this one cannot. It still runs.
+        return _restored(Program(cartridge, saved.seed), saved, origin)
     cartridge.rules = rules
     if rules is None and not (saved.pegs or saved.duel or saved.solver_on):
         return _restored(Program(cartridge, saved.seed), saved, origin)
-    check_playable(cartridge.require_rules())
     game = Game(cartridge, saved.seed)
     _restored(game.program, saved, origin)
     _read_saved_screen(game, saved.screen)

@@ -4,6 +4,7 @@ from functools import partial
 
 from vipmaster.app.files.browser import OpenBrowser, Place, SaveBrowser
 from vipmaster.app.files.listing import Entry
+from vipmaster.app.files.notes import Notes
 from vipmaster.config.skins import ink_on
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.dialogs.base import FOOTER_BUTTON, Dialog
@@ -47,12 +48,13 @@ class Files(Dialog):
         self._draw_places(middle.column(0, _PLACES_WIDTH))
         listing = middle.column(_PLACES_WIDTH + _GAP, middle.width - _PLACES_WIDTH - _GAP)
         self._draw_heading(listing.moved(0, -28).row(0, 24))
-        if isinstance(browser, OpenBrowser) and (notes := browser.preview):
+        # The preview keeps its room when it is empty, or a row could shrink under a double click.
+        if isinstance(browser, OpenBrowser) and browser.place != browser.places["saves"]:
             listing, preview = listing.columns(2, _GAP)
-            draw_notes(canvas, preview, notes, 12)
+            self._draw_preview(preview, browser.preview)
         self._draw_entries(listing)
         advice = browser.message or self.texts("file.save_keys" if self._saving else "file.keys")
-        beside_buttons = box.row(-50, 62).column(0, box.width - 2 * FOOTER_BUTTON - _GAP)
+        beside_buttons = box.row(-40, 56).column(0, box.width - 2 * FOOTER_BUTTON - _GAP)
         canvas.paragraph(advice, beside_buttons, 14, skin.warning if browser.message else skin.dim)
         submit = partial(self.key, "enter") if browser.can_submit else None
         self.footer(box, {"cancel": self.close, browser.action: submit})
@@ -69,6 +71,15 @@ class Files(Dialog):
         if len(where) > room:
             where = f"{where[: room // 4]}\N{HORIZONTAL ELLIPSIS}{where[-(room * 3 // 4) :]}"
         self.canvas.text(where, box, size, self.canvas.skin.dim)
+
+    def _draw_preview(self, box: Box, notes: Notes | None) -> None:
+        if notes:
+            draw_notes(self.canvas, box, notes, 12)
+        else:
+            self.canvas.fill(box, self.canvas.skin.background, 8)
+            self.canvas.text(
+                self.texts("notes.none"), box.inset(16), 14, self.canvas.skin.dim, align="centre"
+            )
 
     def _draw_places(self, box: Box) -> None:
         for number, (name, place) in enumerate(self._browser.places.items()):

@@ -52,3 +52,10 @@ def test_a_search_cut_short_does_not_depend_on_earlier_ones():
     seasoned = Solver(rules, "best")
     seasoned.next_guess([*turns, *turns_against("70512", ["00000"])])
     assert seasoned.next_guess(turns) == Solver(rules, "best").next_guess(turns)
+
+
+@pytest.mark.parametrize(
+    ("turn", "guess"), [(("00000", (0, 0)), "11234"), (("01234", (0, 2)), "10556")]
+)
+def test_with_too_many_candidates_for_a_race_it_plays_what_the_race_gave(turn, guess):
+    assert Solver(Rules(5, 8), "best").next_guess([turn]) == guess

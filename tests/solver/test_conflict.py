@@ -1,3 +1,4 @@
+import functools
 import itertools
 import random
 
@@ -9,16 +10,19 @@ from vipmaster.solver import Contradiction, Rules, Solver, conflict
 RULES = Rules(3, 5)
 
 
+@functools.cache
 def muddled_games():
     """Games whose replies come from two secrets, with the secrets that each turn allows."""
     chance, codes = random.Random(1), list(RULES.secrets())
+    games = []
     for _ in range(120):
         secrets = chance.sample(codes, 2)
         guesses = chance.sample(codes, 8)
         turns = [turns_against(chance.choice(secrets), [guess])[0] for guess in guesses]
         allowed = {turn: set(fitting(RULES, [turn])) for turn in turns}
         if in_conflict(turns, allowed):
-            yield turns, allowed
+            games.append((turns, allowed))
+    return games
 
 
 def in_conflict(turns, allowed):

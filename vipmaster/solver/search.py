@@ -25,6 +25,8 @@ PLANS_KEPT = 1 << 17
 # Work is counted in pairs of codes scored. Handling a set of candidates is worth about so many:
 WORK_TO_VISIT = 50_000
 WORK_TO_RANK = 200_000
+# One plan scores every code against every candidate nearly twice over, as measured in game 5.
+PASSES_FOR_TWO_PLANS = 3
 
 
 class Plan(NamedTuple):
@@ -72,6 +74,9 @@ class Search:
             return settled.guess, Plan(settled.floor, settled.guess)
         key = candidates.tobytes()
         favourite = self._options(key, HEATS[TOP_LEVEL][0])[0]
+        # Only a second plan can displace the favourite, so with less work a race would be wasted.
+        if PASSES_FOR_TWO_PLANS * len(candidates) * len(self._space.all) > allowance.left:
+            return favourite.guess, None
         self._allowance = allowance
         plans: list[Plan] = []
         with contextlib.suppress(OutOfWork):

@@ -21,6 +21,7 @@ from vipmaster.game.cartridge import FIVE_DIGITS, FOUR_DIGITS, Cartridge
 from vipmaster.game.duel import Terms
 from vipmaster.game.game import Game
 from vipmaster.game.match import Match
+from vipmaster.game.program import Program
 from vipmaster.ui.window.display import open_window
 from vipmaster.ui.window.window import Window
 
@@ -29,11 +30,14 @@ FRAME_SECONDS = 0.05
 
 
 def window_at(rules, secret, size=(1280, 720), **options):
+    match = Match(Game(Cartridge.for_rules(rules, "64x64"), 0, secret), "knuth")
+    return window_for(match, size, **options)
+
+
+def window_for(playable, size=(1280, 720), **options):
     pygame.display.set_mode(size)
-    match = Match(Game(Cartridge.for_rules(rules), 0, secret), "knuth")
-    return Window(
-        Session(match, load_settings(), Texts(), in_background=False), StartOptions(**options)
-    )
+    session = Session(playable, load_settings(), Texts(), in_background=False)
+    return Window(session, StartOptions(**options))
 
 
 def wait(window, seconds):
@@ -58,7 +62,7 @@ def save(image, name):
 
 
 def solver():
-    window, frames = window_at(FOUR_DIGITS, "3632", (960, 540)), []
+    window, frames = window_at(FIVE_DIGITS, "70512", (960, 540)), []
     wait(window, 1)
     window.session.toggle_solver()
     while not window.session.live.game.board.over:
@@ -84,6 +88,22 @@ def five_digits():
     save(picture(window), "play.png")
 
 
+def program():
+    window = window_for(Program(Cartridge.from_file(IMAGES.with_name("examples") / "bat.8o"), 0))
+    wait(window, 2)
+    window.session.live.controls.press("right")
+    wait(window, 0.3)
+    save(picture(window), "program.png")
+
+
+def review():
+    window = window_at(FOUR_DIGITS, "3632")
+    play(window, "1111 2233 1234 6323 3632")
+    window.toolbar.perform("review")
+    wait(window, 1)
+    save(picture(window), "review.png")
+
+
 def duel():
     window = window_at(FOUR_DIGITS, None)
     terms = Terms(same_code=True, secret="3632")
@@ -106,8 +126,8 @@ def debugger():
 
 
 def skins():
-    width, height, across = 320, 180, 5
-    sheet = Image.new("RGB", (across * width, 2 * height))
+    width, height, across = 400, 225, 4
+    sheet = Image.new("RGB", (across * width, -(-len(skin_files()) // across) * height), "gray")
     for number, name in enumerate(skin_files()):
         window = window_at(FOUR_DIGITS, "3632", skin=name)
         play(window, "1122 1344 3526 14")
@@ -120,5 +140,5 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         os.environ["VIPMASTER_HOME"] = home  # The default settings, whoever runs this.
         open_window("vipmaster", pygame.Surface((1, 1)))
-        for draw in (solver, five_digits, duel, debugger, skins):
+        for draw in (solver, five_digits, program, review, duel, debugger, skins):
             draw()

@@ -15,6 +15,9 @@ from vipmaster.ui.window.display import WindowFrame, density, open_window
 from vipmaster.ui.window.window import Window
 from vipmaster.vip import FRAME_RATE
 
+# Waking up is most of what an idle window costs, so it does that less often.
+_SECONDS_UNTIL_IDLE, _IDLE_RATE = 2, 30
+
 
 def run_window(session: Session, options: StartOptions) -> None:
     with closing(window_frames(session, options)) as frames:
@@ -41,7 +44,7 @@ def window_frames(session: Session, options: StartOptions) -> Generator[float, N
 
 def _loop(window: Window, frame: WindowFrame, buzzer: Buzzer) -> Iterator[float]:
     """The VIP keeps time by the clock, so neither the monitor's rate nor this loop's matters."""
-    last = due = time.perf_counter()
+    last = due = drawn = time.perf_counter()
     while not window.session.closed:
         for event in pygame.event.get():
             if event.type == pygame.VIDEORESIZE:
@@ -54,7 +57,9 @@ def _loop(window: Window, frame: WindowFrame, buzzer: Buzzer) -> Iterator[float]
         buzzer.sound(window.buzzing)
         if window.draw():
             pygame.display.flip()
-        last, due = now, max(due + 1 / FRAME_RATE, now)
+            drawn = now
+        rate = FRAME_RATE if now - drawn < _SECONDS_UNTIL_IDLE else _IDLE_RATE
+        last, due = now, max(due + 1 / rate, now)
         yield due
 
 

@@ -35,9 +35,14 @@ def draw_display(canvas: Canvas, box: Box, display: bytes | Levels, margin: floa
 
 
 def _picture_size(room: pygame.Rect, rows: int) -> tuple[int, int]:
-    """Twice as wide as tall, with each pixel a whole number of the window's so that it is crisp."""
-    height = min(room.width // 2 + 1, room.height + 2)
-    height = height // rows * rows or max(height // 32, 1) * 32
+    """Twice as wide as tall, with each pixel a whole number of the window's so that it is crisp.
+
+    Where that would waste much of a small room, the rows of a tall display may differ by one.
+    """
+    most = min(room.width // 2 + 1, room.height + 2)
+    height = most // rows * rows
+    if height < 0.8 * most:
+        height = max(most // 32, 1) * 32
     return 2 * height, height
 
 

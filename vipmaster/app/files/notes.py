@@ -49,11 +49,13 @@ def notes_beside(program: Path) -> Notes | None:
 
 
 def _wrap(text: str, columns: int) -> list[str]:
-    """The author's lines if they fit, and otherwise the sentences wrapped afresh."""
-    if any(len(line.rstrip()) > columns for line in text.split("\n")):
-        text = _SOFT_BREAK.sub(" ", text)
+    """The author's lines in the paragraphs that fit. Others have their sentences wrapped afresh."""
+    paragraphs = [
+        _SOFT_BREAK.sub(" ", part) if max(map(len, part.split("\n"))) > columns else part
+        for part in "\n".join(map(str.rstrip, text.split("\n"))).split("\n\n")
+    ]
     lines = []
-    for line in text.split("\n"):
+    for line in "\n\n".join(paragraphs).split("\n"):
         indent = " " * min(len(line) - len(line.lstrip()), columns // 2)
         lines += textwrap.wrap(
             line.strip(), columns, initial_indent=indent, subsequent_indent=indent

@@ -48,11 +48,11 @@ class Help(Dialog):
 
     def _draw_notes(self, box: Box, notes: Notes) -> None:
         """With the keypad beside them, since they name the VIP's keys and not the keyboard's."""
-        side = box.column(-230, 230)
-        draw_keypad(self.canvas, side.row(0, 230), self.session)
+        side = box.column(-260, 260)
+        draw_keypad(self.canvas, side.row(0, 260), self.session)
         self.canvas.pointer.targets.clear()
         if not self.session.mastermind:
-            self.canvas.paragraph(self.texts("help.program"), side.row(246, 200), 15)
+            self.canvas.paragraph(self.texts("help.program"), side.row(276, 200), 15)
         draw_notes(self.canvas, box.column(0, box.width - side.width - 20), notes, 14)
 
     def _draw_ours(self, box: Box) -> None:

@@ -185,10 +185,17 @@ def machine_in_mid_press():
     return machine
 
 
+def as_released(machine):
+    """The machine's snapshot, less the one byte of the interpreter that it has gained since."""
+    assert machine.memory[6] == 0xF8
+    machine.memory[6] = 0
+    return machine.snapshot()
+
+
 def test_a_snapshot_gives_the_released_dict(released_part):
     released = json.loads(SNAPSHOT.read_bytes())
     del released["version"]
-    assert released_part(machine_in_mid_press().snapshot().to_dict(), released) == released
+    assert released_part(as_released(machine_in_mid_press()).to_dict(), released) == released
 
 
 def test_a_released_dict_gives_the_released_fields():
@@ -199,7 +206,7 @@ def test_a_released_dict_gives_the_released_fields():
     fields |= {"phase": Phase(fields["phase"]), "r": tuple(fields["r"])}
     for name, value in fields.items():
         assert (getattr(snapshot, name), type(getattr(snapshot, name))) == (value, type(value))
-    assert snapshot == Snapshot(**fields) == machine_in_mid_press().snapshot()
+    assert snapshot == Snapshot(**fields) == as_released(machine_in_mid_press())
     assert snapshot == Snapshot.from_dict(snapshot.to_dict())
     with pytest.raises(AttributeError):
         snapshot.pc = 0

@@ -9,7 +9,7 @@ clocks = st.tuples(st.integers(0, 1511), timers, timers, st.booleans())
 
 
 def clock_of(settings):
-    clock = Clock(ONE_PAGE.first_interrupt, ONE_PAGE.interrupt_cycles)
+    clock = Clock(ONE_PAGE)
     clock.cycles, clock.delay, clock.sound, clock.display_on = settings
     return clock
 

@@ -6,6 +6,7 @@ import json
 import pytest
 
 from tests.vip.programs import PROBES, PUBLIC_PROGRAMS, TWO_PAGE_RUNS
+from vipmaster.vip.known_programs import needs_of
 
 
 def sha1(text):
@@ -16,7 +17,8 @@ def outputs(cli, rom, case, *flags):
     """The state, the screen and the trace, each from a run of its own."""
     words = ["run", rom, "--frames", case["frames"], "--seed", case["seed"], "--keys", case["keys"]]
     results = [cli(*words, *flags, flag) for flag in ("--json", "--screen", "--trace")]
-    assert [(result.status, result.err) for result in results] == [(0, "")] * 3
+    notes = 1 if needs_of(rom.read_bytes()) else 0
+    assert [(result.status, result.err.count("\n")) for result in results] == [(0, notes)] * 3
     return json.loads(results[0].out), results[1].out, results[2].out
 
 

@@ -16,7 +16,9 @@ def holding_a_key():
 
 def test_a_version_1_file_loads_and_runs_on():
     snapshot = Snapshot.load(HERE / "snapshot-1.json")
-    assert snapshot == holding_a_key().snapshot()
+    now = holding_a_key()
+    now.memory[6] = 0  # The machine that wrote the file had no byte of the interpreter's.
+    assert snapshot == now.snapshot()
     vip = Vip.from_snapshot(snapshot)
     assert (vip.phase, vip.frame, vip.stack) == (Phase.HOLD, 12, [0x208])
     vip.release(7)
@@ -49,7 +51,7 @@ def test_a_saved_snapshot_loads_however_an_editor_saved_it_again(tmp_path, encod
 
 @pytest.mark.parametrize("name", Snapshot._fields)
 def test_a_missing_or_wrong_field_is_named(name):
-    fields = holding_a_key().snapshot().to_dict()
+    fields = machine("7B 3001", native=True).snapshot().to_dict()
     for wrong in (None, -1, 2**200, 1.5, "zz", [1], {}):
         with pytest.raises(ValueError, match=f"'{name}' should be"):
             Snapshot.from_dict(fields | {name: wrong})

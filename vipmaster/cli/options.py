@@ -13,7 +13,10 @@ from vipmaster.game.dealing import SEEDS, check_deal, power_on, seed_that_deals
 from vipmaster.solver import Rules
 from vipmaster.support.text import printable
 from vipmaster.vip import Vip
+from vipmaster.vip.formats.programs import read_image
 from vipmaster.vip.model import MODELS
+from vipmaster.vip.quirks import AUTO, QUIRKS, SETS, check_speed, parse_quirks
+from vipmaster.vip.setup import Setup
 
 if TYPE_CHECKING:
     from vipmaster.config.settings import Settings
@@ -33,6 +36,8 @@ def add_game(parser: argparse.ArgumentParser, required: bool = False) -> None:
     parser.add_argument("--no-repeats", action="store_true", help="no digit twice in the secret")
     add_display(parser)
     parser.set_defaults(define=[], layout=None)  # `layout` stands in for --display in our game.
+    parser.set_defaults(quirks=None, speed=None, native=False, interpreter=None, monitor=None)
+    parser.set_defaults(watched=False)  # Whether a person has the window or a terminal.
 
 
 def add_program(parser: argparse.ArgumentParser, required: bool = False) -> None:
@@ -42,6 +47,52 @@ def add_program(parser: argparse.ArgumentParser, required: bool = False) -> None
         "more_sources", metavar="SOURCE", nargs="*", default=[], help="more Octo sources, in order"
     )
     add_defines(parser)
+    _add_setup(parser)
+
+
+def _add_setup(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("other interpreters, and the bare board")
+    group.add_argument(
+        "--quirks",
+        metavar="LIST",
+        type=_quirks,
+        help=f"departures from the VIP: {', '.join(QUIRKS)}; or a set: {', '.join(SETS)}, "
+        f"or {AUTO} for what the program is known to need",
+    )
+    group.add_argument(
+        "--speed",
+        metavar="N",
+        type=_speed,
+        help="N instructions a frame, in place of the VIP's cycle costs",
+    )
+    either = group.add_mutually_exclusive_group()
+    either.add_argument(
+        "--native", action="store_true", help="run the file as an 1802 memory image, from 0000"
+    )
+    either.add_argument(
+        "--interpreter",
+        metavar="FILE",
+        nargs="?",
+        const="",
+        help="run on your own copy of a CHIP-8 interpreter (with no FILE, the settings' one)",
+    )
+    group.add_argument(
+        "--monitor", metavar="FILE", help="your own copy of the monitor ROM, for those two"
+    )
+
+
+def _quirks(text: str) -> frozenset[str]:
+    try:
+        return parse_quirks(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from error
+
+
+def _speed(text: str) -> int | None:
+    try:
+        return check_speed(whole_number(1)(text))
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from error
 
 
 def add_defines(parser: argparse.ArgumentParser) -> None:
@@ -169,15 +220,41 @@ def strategy_from(args: argparse.Namespace) -> str:
     return str(args.strategy)
 
 
+def setup_from(args: argparse.Namespace) -> Setup:
+    interpreter, monitor = args.interpreter, args.monitor
+    if interpreter == "":  # The flag was given with no FILE.
+        settings = settings_from(args)
+        interpreter, monitor = settings.interpreter, monitor or settings.monitor
+        if not interpreter:
+            raise ValueError("--interpreter needs a FILE, or machine.interpreter in the settings")
+    images = [read_image(Path(name)) if name else None for name in (interpreter, monitor)]
+    quirks = AUTO if args.quirks is None and args.watched else args.quirks
+    return Setup(quirks, args.speed, args.native, *images)
+
+
+def advice_on(cartridge: Cartridge) -> list[str]:
+    """A note for a script's user, if the program is known to need what it was not given."""
+    needs, setup = cartridge.needs, cartridge.setup
+    if needs.quirks and setup.quirks is None:
+        return [
+            f"{needs.title} was written for a later interpreter, and may go wrong on a VIP; "
+            f"it needs {needs.flags}, which --quirks {AUTO} gives it"
+        ]
+    return []
+
+
 def cartridge_from(args: argparse.Namespace) -> Cartridge:
+    setup = setup_from(args)
     if not _names_a_file(args.game):
-        return Cartridge.for_rules(rules_from(args), args.display or args.layout)
+        # Only a file can bring the two-page display's routine to the bare board.
+        display = args.display or (None if setup.interpreter else args.layout)
+        return Cartridge.for_rules(rules_from(args), display).with_setup(setup)
     if args.game.lower().endswith(".json"):
         raise ValueError(f"{args.game}: a saved game is opened with `vipmaster play --load`")
     paths = tuple(map(Path, (args.game, *_more_sources(args))))
-    files = ProgramFiles(paths, dict(args.define), not args.no_repeats, args.display)
+    files = ProgramFiles(paths, dict(args.define), not args.no_repeats, args.display, setup)
     cartridge = Cartridge.from_files(files)
-    note(*cartridge.rom.notes)
+    note(*cartridge.rom.notes, *advice_on(cartridge))
     if args.tries is not None and args.tries != cartridge.require_rules().tries:
         raise ValueError(f"{cartridge.name} has its own number of tries, which --tries cannot set")
     return cartridge

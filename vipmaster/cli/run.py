@@ -9,9 +9,11 @@ from typing import Any
 from vipmaster.cli import options
 from vipmaster.cli.output import check_destination, write_output
 from vipmaster.vip import Fault, KeyEvent, Phase, Vip, parse_keys
+from vipmaster.vip.dialects import ADVICE
 from vipmaster.vip.formats.pictures import screen_png, screen_text
 from vipmaster.vip.input.replay import replay
 from vipmaster.vip.machine import Observer
+from vipmaster.vip.mnemonics import decode_1802
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -60,6 +62,10 @@ def run(args: argparse.Namespace) -> int:
 
     if args.png:
         write_output(args.png, screen_png(vip.display()))
+    if not fault and (dialect := vip.rom.dialect):  # A fault names it already.
+        options.note(ADVICE[dialect])
+    elif vip.interpreter_use and not (vip.rom.dialect or "--interpreter" in str(fault)):
+        options.note(str(vip.interpreter_use))
     if fault:
         raise ValueError(str(fault))
     return 0
@@ -79,6 +85,10 @@ def _state(vip: Vip, fault: Fault | None, with_screen: bool) -> dict[str, Any]:
     state: dict[str, Any] = {"pc": vip.pc, "i": vip.i, "v": list(vip.v), "stack": vip.stack}
     state |= {"delay": vip.delay, "sound": vip.sound}
     state |= {"cycles": vip.cycles, "instructions": vip.instructions}
+    if vip.model.is_bare:
+        state["cpu"] = {
+            name: getattr(vip.cpu, name) for name in ("r", "d", "df", "p", "x", "t", "ie")
+        }
     if with_screen:
         state["screen"] = screen_text(vip.display()).split()
     if fault:
@@ -87,7 +97,10 @@ def _state(vip: Vip, fault: Fault | None, with_screen: bool) -> dict[str, Any]:
 
 
 class _Trace:
-    """An observer that prints a line for each CHIP-8 instruction, a batch at a time."""
+    """An observer that prints a line for each CHIP-8 instruction, a batch at a time.
+
+    On the bare board, the instructions are the 1802's.
+    """
 
     BATCH = 1024
 
@@ -98,9 +111,15 @@ class _Trace:
 
     def __call__(self, vip: Vip) -> None:
         if vip.phase is Phase.CHIP8:
-            if len(self._lines) == self.BATCH:
-                self.flush(vip)
-            self._lines.append(f"{vip.cycles} {vip.pc:04X} {vip.read(vip.pc, 2).hex().upper()}")
+            code = vip.read(vip.pc, 2)
+        elif vip.model.is_bare:
+            code = vip.read(vip.pc, 3)
+            code = code[: decode_1802(code, vip.pc)[1]]
+        else:
+            return
+        if len(self._lines) == self.BATCH:
+            self.flush(vip)
+        self._lines.append(f"{vip.cycles} {vip.pc:04X} {code.hex().upper()}")
 
     def flush(self, vip: Vip) -> None:
         lines = self._lines[: vip.instructions - self._printed]  # One that faulted never ran.

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from vipmaster.config.folders import BUNDLED, settings_file
+from vipmaster.config.folders import BUNDLED, settings_file, user_path
 from vipmaster.config.key_bindings import FIRST_DEFAULTS, Bindings, check_keys
 from vipmaster.config.tomlfile import checked, read_toml, unknown_name
 from vipmaster.solver import Rules
@@ -48,6 +48,8 @@ class Settings:
     chart: bool
     volume: float
     texts: str
+    interpreter: Path | None
+    monitor: Path | None
     animation: Animation
     keys: Bindings
     logging: Logging
@@ -78,11 +80,16 @@ def read_settings(keys: DefaultKeys, check_rules: RulesCheck, path: Path | None 
     def section(name: str) -> dict[str, Any]:
         return {key.partition(".")[2]: values[key] for key in values if key.startswith(name + ".")}
 
+    def file_named(key: str) -> Path | None:
+        return user_path(values[key], path.parent) if values[key] else None
+
     return Settings(
         rules=_rules(values),
         strategy=values["game.strategy"],
         display=values["game.display"],
         **section("window"),
+        interpreter=file_named("machine.interpreter"),
+        monitor=file_named("machine.monitor"),
         animation=Animation(**section("animation")),
         keys=Bindings(section("keys")),
         logging=Logging(**section("logging")),
@@ -177,6 +184,7 @@ _TYPES: dict[str, Any] = {
         ("game.strategy", "game.display", "window.skin", "window.texts", "logging"), _Text
     ),
     "logging.console": _Switch,
+    "machine": _Text,
 }
 # What a text must be, beyond its type.
 _CHOICES: dict[str, Callable[[str], str]] = {

@@ -10,6 +10,8 @@ from vipmaster.octo import Source, SourceMap, Span, assemble, disassemble
 from vipmaster.support.text import one_line, printable
 from vipmaster.vip.rom import Rom
 
+_NO_SOURCE = ": main  # The bare board runs 1802 code, which `disassemble` shows.\n"
+
 
 class Line(NamedTuple):
     """A line of a source file. Lines count from 1."""
@@ -49,9 +51,13 @@ class Symbols:
     """A program's source map. A ROM with none gets that of its disassembly, called `name`."""
 
     def __init__(self, rom: Rom, source_map: SourceMap | None, name: str) -> None:
-        self.map = source_map or assemble(Source(name, disassemble(rom))).source_map
+        is_bare = rom.model.is_bare  # Then the code is the 1802's, which Octo cannot spell.
+        self.map = (
+            source_map
+            or assemble(Source(name, _NO_SOURCE if is_bare else disassemble(rom))).source_map
+        )
         self.files = list(dict.fromkeys(source.name for source in self.map.sources))
-        self._end = rom.origin + len(rom)
+        self._end = 0 if is_bare else rom.origin + len(rom)
         self._labels = {address: label for label, address in reversed([*self.map.labels.items()])}
         self._labelled = sorted(self._labels)
 

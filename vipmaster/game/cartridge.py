@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 from vipmaster.game.layout import MAX_TRIES, ROW_COUNTS, Layout
 from vipmaster.solver import Rules
 from vipmaster.support.text import printable
-from vipmaster.vip import read_program
+from vipmaster.vip.formats.programs import read_for_setup
+from vipmaster.vip.known_programs import Needs, needs_of
 from vipmaster.vip.model import ONE_PAGE, TWO_PAGE, Model, model_for
 from vipmaster.vip.rom import Rom
+from vipmaster.vip.setup import Setup
 
 # These are imported where they are used, so that `run` starts a bundled ROM without them.
 if TYPE_CHECKING:
@@ -37,6 +39,7 @@ class ProgramFiles(NamedTuple):
     defines: Mapping[str, float]
     repeats: bool = True
     display: str | None = None
+    setup: Setup = Setup()
 
 
 class Cartridge:
@@ -44,7 +47,9 @@ class Cartridge:
 
     def __init__(self, name: str, rom: bytes, repeats: bool = True) -> None:
         self.name = name
-        self.rom = Rom(rom)
+        self.rom = Rom(rom)  # As it is loaded, on the model that `setup` asks for.
+        self.program = self.rom  # As it was read.
+        self.setup = Setup()
         self.repeats = repeats
         self.files: ProgramFiles | None = None  # Where it can be read from again.
 
@@ -74,25 +79,44 @@ class Cartridge:
         if others and (len(paths) > 1 or files.defines):
             raise ValueError(f"{others[0]}: only Octo sources (.8o) can be joined, or take -D")
         if others:
-            cartridge = cls(name, read_program(paths[0], display=files.display), files.repeats)
+            program = read_for_setup(paths[0], files.display, files.setup)[0]
+            cartridge = cls(name, program, files.repeats)
         else:
             from vipmaster.octo import assemble, read_source
 
             assembly = assemble([*map(read_source, paths)], files.defines, display=files.display)
-            try:
-                assembly.rom.check_size()
-            except ValueError as error:
-                raise ValueError(f"{paths[-1]}: {error}") from error
             cartridge = cls(name, assembly.rom, files.repeats)
             cartridge.source_map = assembly.source_map
         cartridge.files = files
-        return cartridge
+        try:
+            return cartridge.with_setup(files.setup)
+        except ValueError as error:
+            raise ValueError(f"{paths[-1]}: {error}") from error
+
+    def with_setup(self, setup: Setup) -> Self:
+        """The same program with other quirks or speed, or on the bare board."""
+        other = type(self)(self.name, setup.apply(self.program), self.repeats)
+        other.program, other.setup = self.program, setup
+        other.files = self.files and self.files._replace(setup=setup)
+        if not (other.rom.model.is_bare or self.rom.model.is_bare):
+            if "source_map" in vars(self):
+                other.source_map = self.source_map
+            if not self.name and other.rom.model is self.rom.model:
+                other.rules = self.rules
+        return other
+
+    @property
+    def needs(self) -> Needs:
+        """What the program is known to need, whatever it has been given."""
+        return needs_of(self.program)
 
     @cached_property
     def recognition(self) -> "Recognition":
         """What was learned by watching the ROM. That is put off until something needs it."""
-        from vipmaster.game.recognise import recognise
+        from vipmaster.game.recognise import Recognition, recognise
 
+        if self.rom.model.is_bare:  # Its secret could not be dealt, nor its key wait be seen.
+            return Recognition()
         return recognise(self.rom, self.repeats)
 
     @cached_property
@@ -105,7 +129,7 @@ class Cartridge:
         """Our sources, if they give this very ROM."""
         if self.rules is None or self.rules.tries > MAX_TRIES:
             return None
-        assembly = assemble_game(self.rules, self.rom.model)
+        assembly = assemble_game(self.rules, model_for(self.rom.model.display))
         return assembly.source_map if assembly.rom == self.rom else None
 
     def require_rules(self) -> Rules:
@@ -122,6 +146,10 @@ class Cartridge:
         return layout
 
     def _refusal(self) -> ValueError:
+        if self.rom.model.is_bare:
+            return ValueError("on the bare board a program is played by hand, with no solver")
+        if not self.name:
+            return ValueError("our Mastermind does not work with these quirks or at this speed")
         if problem := self.recognition.problem:
             return ValueError(f"{self.name} looks like a Mastermind, but {problem}")
         return ValueError(f"{self.name} is no Mastermind: it has no column that takes digits")

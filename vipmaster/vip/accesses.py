@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, cast
 from vipmaster.vip.chip8.engine import advance
 from vipmaster.vip.chip8.instructions import decode
 from vipmaster.vip.faults import Fault
-from vipmaster.vip.memory import RAM_SIZE
+from vipmaster.vip.memory import LARGE_RAM_SIZE
 from vipmaster.vip.model import Model
 from vipmaster.vip.snapshot import Snapshot, restore_state
 from vipmaster.vip.state import MachineState, Phase
@@ -19,7 +19,7 @@ _OPCODE_BYTES = {Phase.CHIP8: 2, Phase.ROUTINE: 1}
 # For finding a footprint, I and SP point far from all else, so that an address shows which of them
 # it came from. I is in a mirror of RAM, so that no ANNN leaves it as it was. With this byte in
 # every register, a sprite is drawn whole and a timer is set running.
-_TRIAL_I, _TRIAL_SP, _TRIAL_BYTE = 0x1480, 0x680, 9
+_TRIAL_I, _TRIAL_SP, _TRIAL_BYTE = 0x2480, 0x680, 9
 
 
 class Accesses(NamedTuple):
@@ -74,7 +74,7 @@ class RecordingRam:
 
 
 def _addresses(where: int | slice) -> range:
-    return range(RAM_SIZE)[where] if isinstance(where, slice) else range(where, where + 1)
+    return range(LARGE_RAM_SIZE)[where] if isinstance(where, slice) else range(where, where + 1)
 
 
 @contextmanager
@@ -91,7 +91,7 @@ def recording(state: MachineState) -> Iterator[RecordingRam]:
 
 def next_accesses(snapshot: Snapshot) -> Accesses:
     """What the step after the snapshot touches. A step that faults touches nothing."""
-    state = MachineState(bytearray(RAM_SIZE), snapshot.model)
+    state = MachineState(bytearray(snapshot.model.ram_size), snapshot.model)
     restore_state(state, snapshot)
     with recording(state) as recorder, suppress(Fault):
         advance(state, state.clock.cycles + 1)
@@ -102,7 +102,7 @@ def next_accesses(snapshot: Snapshot) -> Accesses:
 @cache
 def footprint_of(opcode: int, model: Model) -> Footprint:
     """The footprint comes from running the opcode once, so that no table has to repeat it."""
-    state = MachineState(bytearray([_TRIAL_BYTE]) * RAM_SIZE, model)
+    state = MachineState(bytearray([_TRIAL_BYTE]) * model.ram_size, model)
     state.i, state.sp = _TRIAL_I, _TRIAL_SP
     before = _registers(state)
     effect, first, second, _ = decode(opcode, model)
@@ -124,7 +124,7 @@ def _reach(addresses: frozenset[int], model: Model) -> Reach:
     display = model.display_page << 8
     return Reach(
         frozenset(address for address in addresses if model.program_end <= address < display),
-        offsets_from(_TRIAL_I % RAM_SIZE),
+        offsets_from(_TRIAL_I % model.ram_size),
         offsets_from(_TRIAL_SP),
         any(address >= display for address in addresses),
     )

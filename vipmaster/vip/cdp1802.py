@@ -6,15 +6,17 @@ from typing import Protocol
 IDL = 0x00
 UNDEFINED = 0x68
 CYCLES = tuple(3 if opcode >> 4 == 0xC else 2 for opcode in range(0x100))
+# Branches whose test cannot change while they branch to themselves: all but those on Q and EF1.
+STEADY_BRANCHES = frozenset(bytes.fromhex("30 32 33 36 3A 3B 3D 3E 3F C0 C2 C3 CA CB"))
 
 
 class Bus(Protocol):
     """What the processor's pins are wired to."""
 
     q: bool
+    read: Callable[[int], int]  # an address
+    write: Callable[[int, int], None]  # an address, and a byte
 
-    def read(self, address: int) -> int: ...
-    def write(self, address: int, byte: int) -> None: ...
     def flag(self, number: int) -> bool: ...
     def output(self, port: int, byte: int) -> None: ...
     def input(self, port: int) -> int: ...

@@ -4,6 +4,11 @@ The interrupt changes nothing but the clock, the timers and Q, and what it costs
 So spending A cycles and then B is the same as spending A + B, and any span takes constant time.
 """
 
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from vipmaster.vip.model import Model
+
 FRAME_RATE = 60
 FRAME = 3668  # 262 lines of 14 cycles
 DELAY_TICK = 8
@@ -13,27 +18,51 @@ SOUND_TICK = 4
 class Clock:
     """Between calls, every interrupt that was due has been served: `cycles` < `due`."""
 
-    __slots__ = ("cycles", "delay", "display_on", "due", "frame", "interrupt", "q", "sound")
+    __slots__ = (
+        "cycles",
+        "delay",
+        "delay_tick",
+        "display_on",
+        "due",
+        "frame",
+        "interrupt",
+        "period",
+        "q",
+        "sound",
+        "sound_tick",
+    )
 
-    def __init__(self, first_interrupt: int, interrupt: int) -> None:
-        self.interrupt = interrupt  # What one costs, with both timers at zero.
+    def __init__(self, model: "Model") -> None:
+        self.take_costs(model)
         self.cycles = 0
         self.frame = 0
-        self.due = first_interrupt
+        self.due = model.first_interrupt
         self.delay = 0
         self.sound = 0
         self.q = False
         self.display_on = True
 
+    def take_costs(self, model: "Model") -> None:
+        """Take from a model the length of a frame, and what an interrupt and each timer cost."""
+        self.period, self.interrupt = model.frame_cycles, model.interrupt_cycles
+        self.delay_tick, self.sound_tick = (0, 0) if model.speed else (DELAY_TICK, SOUND_TICK)
+
     def spend(self, work: int) -> None:
         """Give the program `work` cycles, and serve the interrupts that fall in them."""
         self.cycles += work
         while self.cycles >= self.due:
-            self._serve_interrupts()
-
-    def idle(self) -> None:
-        """The 1802's IDL: sleep until the next interrupt has been served."""
-        self.spend(max(2, self.due - self.cycles))
+            # Serve the interrupts that are due, as far as they all cost the same.
+            late, period = self.cycles - self.due, self.period
+            if not self.display_on:
+                count = late // period + 1
+            elif self.delay or self.sound:
+                count = self._count_timers_down(late)
+            else:
+                count = late // (period - self.interrupt) + 1
+                self.cycles += count * self.interrupt
+                self.q = False
+            self.frame += count
+            self.due += count * period
 
     def work_until(self, cycle: int) -> int:
         """The least that must be spent for the clock to reach `cycle`."""
@@ -41,12 +70,15 @@ class Clock:
         if cycle <= self.due or not self.display_on:
             return work
         # All interrupts before `cycle` but the last take their whole time from the program.
-        whole, into_last = divmod(cycle - self.due, FRAME)
-        delay, sound = self.delay, self.sound
-        work -= self.interrupt * whole
-        work -= DELAY_TICK * (delay if delay < whole else whole)
-        work -= SOUND_TICK * (sound if sound < whole else whole)
-        last = self.interrupt + DELAY_TICK * (delay > whole) + SOUND_TICK * (sound > whole)
+        whole, into_last = divmod(cycle - self.due, self.period)
+        last = self.interrupt
+        work -= last * whole
+        if delay := self.delay:
+            work -= self.delay_tick * (delay if delay < whole else whole)
+            last += self.delay_tick if delay > whole else 0
+        if sound := self.sound:
+            work -= self.sound_tick * (sound if sound < whole else whole)
+            last += self.sound_tick if sound > whole else 0
         return work - (into_last if into_last < last else last)
 
     def turns_until(self, cycle: int, each: int) -> int:
@@ -55,25 +87,19 @@ class Clock:
 
     def near_picture_edge(self) -> bool:
         """EF1, which the CDP1861 raises for four lines around each end of the picture."""
-        since_frame_start = (self.cycles - self.due) % FRAME
-        return (since_frame_start + 30) % FRAME < 56 or 0 <= since_frame_start - 1762 < 56
+        since_frame_start = (self.cycles - self.due) % self.period
+        return (since_frame_start + 30) % self.period < 56 or 0 <= since_frame_start - 1762 < 56
 
-    def _serve_interrupts(self) -> None:
-        """Serve the interrupts that are due, as far as they all cost the same."""
-        late = self.cycles - self.due
-        if self.display_on:
-            delay, sound = self.delay, self.sound
-            cost = self.interrupt + (DELAY_TICK if delay else 0) + (SOUND_TICK if sound else 0)
-            count = late // (FRAME - cost) + 1
-            if count > 1:
-                count = min(count, delay or count, sound or count)
-            self.cycles += count * cost
-            self.q = sound != 0
-            if delay:
-                self.delay = delay - count
-            if sound:
-                self.sound = sound - count
-        else:
-            count = late // FRAME + 1
-        self.frame += count
-        self.due += count * FRAME
+    def _count_timers_down(self, late: int) -> int:
+        """Serve the interrupts that are due until a timer runs out, and return how many."""
+        delay, sound = self.delay, self.sound
+        cost = self.interrupt + (delay and self.delay_tick) + (sound and self.sound_tick)
+        count = late // (self.period - cost) + 1
+        if delay and delay < count:
+            count = delay
+        if sound and sound < count:
+            count = sound
+        self.cycles += count * cost
+        self.q = sound != 0
+        self.delay, self.sound = delay and delay - count, sound and sound - count
+        return count

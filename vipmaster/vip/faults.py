@@ -3,12 +3,15 @@
 from vipmaster.vip.memory import PROGRAM_START
 from vipmaster.vip.model import ONE_PAGE, Model
 
+USE_AN_INTERPRETER = "run it on your own copy of the interpreter with --interpreter FILE"
+
 
 class Fault(Exception):
     """The program did something that a VIP does not define.
 
     `address` and `opcode` are those of the CHIP-8 instruction, so inside a machine-code routine
-    they name the 0NNN that called it, and `cause` names the 1802's instruction.
+    they name the 0NNN that called it, and `cause` names the 1802's instruction. On the bare board
+    they are the 1802's own.
     """
 
     def __init__(self, address: int, opcode: int, cause: str) -> None:
@@ -32,7 +35,8 @@ def why_undefined(opcode: int, model: Model) -> str:
     if PROGRAM_START <= opcode < model.program_start:
         return "this calls machine code inside the two-page display routine, which is not here"
     if opcode < PROGRAM_START:
-        return "this calls machine code inside RCA's interpreter, which is not here"
+        absent = "this calls machine code inside RCA's interpreter, which is not here"
+        return f"{absent}; {USE_AN_INTERPRETER}"
     return "this is not a CHIP-8 instruction"
 
 
@@ -42,4 +46,6 @@ def _dialect(opcode: int) -> str | None:
         return "a SUPER-CHIP"
     if any_n == 0x00D0 or opcode in (0xF000, 0xF002) or any_x in (0xF001, 0xF03A):
         return "an XO-CHIP"
+    if any_x in (0xE0F2, 0xE0F5, 0xF0F8, 0xF0FB):
+        return "a CHIP-8X"
     return None

@@ -1,21 +1,21 @@
-"""The machine as its users hold it."""
+"""`Vip`, the class through which everything else runs and inspects a machine."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from operator import index
 from typing import TYPE_CHECKING
 
 from vipmaster.vip.accesses import Accesses, next_accesses
+from vipmaster.vip.board import engine as board
 from vipmaster.vip.cdp1802 import Cdp1802
 from vipmaster.vip.chip8 import routine
 from vipmaster.vip.chip8.engine import advance, next_address
-from vipmaster.vip.clock import FRAME
 from vipmaster.vip.faults import Fault
 from vipmaster.vip.input.scripts import KeyEvent
-from vipmaster.vip.memory import RAM_SIZE
 from vipmaster.vip.model import WIDTH, Model
 from vipmaster.vip.rom import Rom
+from vipmaster.vip.setup import Setup
 from vipmaster.vip.snapshot import MAX_DEALT, Snapshot, capture, restore_state
-from vipmaster.vip.state import MachineState, Phase
+from vipmaster.vip.state import KNOWN_ADDRESS, KNOWN_BYTE, InterpreterUse, MachineState, Phase
 from vipmaster.vip.tracer import Traced, Tracer
 
 if TYPE_CHECKING:
@@ -29,22 +29,39 @@ class Vip:
     """A COSMAC VIP with `rom` loaded, about to start it.
 
     `display` is "64x32" or "64x64". A program from `read_program` or `assemble` knows its own.
+    `quirks` and `speed` give it a later interpreter's rules. With `native`, or the bytes of an
+    `interpreter`, it runs on the bare board, where `monitor` replaces our stand-in.
     `seed` starts the random generator. CXNN yields the bytes of `dealt` first, and they do not
     advance the generator. Between calls the machine is always at a pause point: the start of a
     CHIP-8 instruction, of a turn of FX0A's loops, or of an 1802 instruction inside 0NNN.
     """
 
     def __init__(
-        self, rom: bytes, seed: int = 0, dealt: Sequence[int] = (), *, display: str | None = None
+        self,
+        rom: bytes,
+        seed: int = 0,
+        dealt: Sequence[int] = (),
+        *,
+        display: str | None = None,
+        quirks: str | Iterable[str] | None = None,
+        speed: int | None = None,
+        native: bool = False,
+        interpreter: bytes | None = None,
+        monitor: bytes | None = None,
     ) -> None:
-        self.rom = rom = Rom.for_display(rom, display).check_size()
-        if len(dealt) > MAX_DEALT:
+        setup = Setup(quirks, speed, native, interpreter, monitor)
+        self.rom = rom = setup.apply(Rom.for_display(rom, display))
+        if len(dealt := _bytes_from("dealt", dealt)) > MAX_DEALT:
             raise ValueError(f"at most {MAX_DEALT} random bytes can be dealt")
-        ram = bytearray(RAM_SIZE)
+        ram = bytearray(rom.model.ram_size)
         ram[rom.origin : rom.origin + len(rom)] = rom
         self.key_log: list[KeyEvent] = []
-        self._state = MachineState(ram, rom.model, index(seed) % 2**64, bytes(list(dealt)))
+        self._state = MachineState(ram, rom.model, _whole("the seed", seed) % 2**64, dealt)
         self._state.pc = rom.entry
+        if rom.model.is_bare:
+            board.power_on(self._state)
+        else:
+            ram[KNOWN_ADDRESS] = KNOWN_BYTE
         self._v = self._view_registers()  # While a view exists, RAM cannot change size.
         self._tracer: Tracer | None = None
 
@@ -62,7 +79,8 @@ class Vip:
         self, count: int, *, stop_at: Collection[int] = (), observer: Observer | None = None
     ) -> int | None:
         """`run_to_cycle`, to the start of the frame `count` after this one."""
-        until = self._state.clock.due + FRAME * (index(count) - 1)
+        clock = self._state.clock
+        until = clock.due + clock.period * (_whole("a count of frames", count) - 1)
         return self.run_to_cycle(until, stop_at=stop_at, observer=observer)
 
     def run_to_cycle(
@@ -73,7 +91,11 @@ class Vip:
         The run stops on arriving at a CHIP-8 or 1802 instruction whose address is in `stop_at`.
         `observer` is called before every instruction, and stops the run by returning True.
         """
-        state, clock, cycle = self._state, self._state.clock, index(cycle)
+        state, clock, cycle = self._state, self._state.clock, _whole("a cycle", cycle)
+        if stop_at != () and (isinstance(stop_at, str) or not isinstance(stop_at, Collection)):
+            raise ValueError(f"stop_at is a collection of addresses, not {type(stop_at).__name__}")
+        if observer is not None and not callable(observer):
+            raise ValueError(f"an observer is a function, not {type(observer).__name__}")
         try:
             while clock.cycles < cycle:
                 if observer is None or next_address(state) is None:
@@ -85,9 +107,7 @@ class Vip:
                 if stop_at and next_address(state) in stop_at:
                     return next_address(state)
         except Fault as fault:
-            raise Fault(
-                fault.address, fault.opcode, fault.cause + self.rom.fault_advice()
-            ) from None
+            raise Fault(fault.address, fault.opcode, self.rom.explain_fault(fault.cause)) from None
         return None
 
     def step(self) -> None:
@@ -105,7 +125,7 @@ class Vip:
 
     @property
     def instructions(self) -> int:
-        """CHIP-8 instructions started so far."""
+        """CHIP-8 instructions started so far, or the 1802's on the bare board."""
         return self._state.instructions
 
     @property
@@ -120,6 +140,11 @@ class Vip:
     def next_accesses(self) -> Accesses:
         """The bytes of RAM that the next step will read and write."""
         return next_accesses(self.snapshot())
+
+    @property
+    def interpreter_use(self) -> InterpreterUse | None:
+        """The first time that the program read or patched RCA's interpreter, which is absent."""
+        return self._state.interpreter_use
 
     def tracer(self, traced: Traced) -> Tracer:
         """The debugger's means of watching. The last is kept, with all that it has decoded."""
@@ -152,8 +177,11 @@ class Vip:
 
     @property
     def waiting_for_key(self) -> bool:
-        """FX0A is scanning and no key is down, so a press now would be taken."""
-        return not self._state.keys and self._state.phase is Phase.SCAN
+        """FX0A or the monitor is scanning and no key is down, so a press now would be taken."""
+        state = self._state
+        if state.keys:
+            return False
+        return board.is_scanning_keys(state) if state.model.is_bare else state.phase is Phase.SCAN
 
     @property
     def buzzing(self) -> bool:
@@ -172,6 +200,8 @@ class Vip:
     def display(self) -> bytes:
         """The pixels on show: 8 bytes a row, with bit 7 leftmost."""
         state = self._state
+        if state.model.is_bare:
+            return state.shown
         page = state.cpu.r[routine.PAGE] >> 8 if self._in_routine else state.page
         return state.memory.read(page << 8, state.model.display_bytes)
 
@@ -186,7 +216,7 @@ class Vip:
 
     @property
     def memory(self) -> bytearray:
-        """The 4 KiB of RAM itself."""
+        """The RAM itself: 4 KiB, or 8 where a later interpreter's program needs the room."""
         return self._state.memory.ram
 
     def read(self, address: int, count: int = 1) -> bytes:
@@ -196,7 +226,7 @@ class Vip:
 
     def write(self, address: int, data: Iterable[int]) -> None:
         """Store bytes as the program would: those that fall on the monitor ROM are lost."""
-        self._state.memory.write(_checked("an address", address, 0xFFFF), bytes(list(data)))
+        self._state.memory.write(_checked("an address", address, 0xFFFF), _bytes_from("data", data))
 
     @property
     def v(self) -> memoryview:
@@ -213,12 +243,18 @@ class Vip:
 
     @property
     def pc(self) -> int:
-        """The next instruction, or the FX0A or 0NNN under way, which setting this abandons."""
-        return self._state.pc
+        """The next instruction, or the FX0A or 0NNN under way, which setting this abandons.
+
+        On the bare board it is the 1802's program counter.
+        """
+        return self.cpu.r[self.cpu.p] if self.model.is_bare else self._state.pc
 
     @pc.setter
     def pc(self, address: int) -> None:
         address = _checked("pc", address, 0xFFFF)
+        if self.model.is_bare:
+            self._state.pc = self.cpu.r[self.cpu.p] = address
+            return
         if self._in_routine:
             routine.leave(self._state)
         self._state.pc, self._state.phase = address, Phase.CHIP8
@@ -234,7 +270,7 @@ class Vip:
     @property
     def sp(self) -> int:
         """The CHIP-8 stack pointer. A routine works on a copy in R2, taken back as it returns."""
-        return self._state.sp
+        return self.cpu.r[routine.SP] if self.model.is_bare else self._state.sp
 
     @sp.setter
     def sp(self, address: int) -> None:
@@ -242,7 +278,9 @@ class Vip:
 
     @property
     def stack(self) -> list[int]:
-        """The return addresses, oldest first."""
+        """The return addresses, oldest first. The bare board has no stack that we can read."""
+        if self.model.is_bare:
+            return []
         slots = range(self.model.stack_top - 2, self.sp - 1, -2)
         return list(map(self._state.memory.word, slots))
 
@@ -278,14 +316,14 @@ class Vip:
     def restore(self, snapshot: Snapshot) -> None:
         """Become the machine that the snapshot was taken from. `key_log` is left alone."""
         model = self.model
-        restore_state(self._state, snapshot)
+        restore_state(self._state, _checked_snapshot(snapshot))
         if snapshot.rom is not self.rom or snapshot.model is not model:
             self.rom, self._v = Rom(snapshot.rom, snapshot.model), self._view_registers()
             self._tracer = None
 
     @classmethod
     def from_snapshot(cls, snapshot: Snapshot) -> "Vip":
-        vip = cls(Rom(snapshot.rom, snapshot.model))
+        vip = cls(Rom(_checked_snapshot(snapshot).rom, snapshot.model))
         vip.restore(snapshot)
         return vip
 
@@ -298,7 +336,27 @@ def _key_set(bits: int) -> frozenset[int]:
     return frozenset(key for key in range(bits.bit_length()) if bits >> key & 1)
 
 
+def _checked_snapshot(snapshot: object) -> Snapshot:
+    if not isinstance(snapshot, Snapshot):
+        raise ValueError(f"expected a Snapshot, not {type(snapshot).__name__}")
+    return snapshot
+
+
+def _bytes_from(name: str, numbers: Iterable[int]) -> bytes:
+    try:
+        return bytes(list(numbers))
+    except (TypeError, ValueError):
+        raise ValueError(f"{name} must be bytes, or whole numbers from 0 to 0xFF") from None
+
+
+def _whole(name: str, value: int) -> int:
+    try:
+        return index(value)
+    except TypeError:
+        raise ValueError(f"{name} must be a whole number, not {type(value).__name__}") from None
+
+
 def _checked(name: str, value: int, most: int) -> int:
-    if not 0 <= (value := index(value)) <= most:
+    if not 0 <= (value := _whole(name, value)) <= most:
         raise ValueError(f"{name} must be from 0 to 0x{most:X}, not {value}")
     return value

@@ -1,4 +1,4 @@
-"""The address space: 4 KiB of RAM that repeats up to 7FFF, then the monitor ROM."""
+"""The address space: RAM that repeats up to 7FFF, then the monitor ROM."""
 
 from typing import Generic, TypeVar
 
@@ -6,15 +6,16 @@ from vipmaster.vip.font import GLYPH_ADDRESSES, GLYPHS
 
 PROGRAM_START = 0x200  # Below it is the interpreter.
 PAGE_SIZE = 0x100
-RAM_SIZE = 0x1000
+RAM_SIZE = 0x1000  # on a VIP
+LARGE_RAM_SIZE = 0x2000  # under a later interpreter, whose programs may fill 0200-0FFF
 MONITOR_START = 0x8000
 MONITOR_SIZE = 0x200
 
 Decoded = TypeVar("Decoded")
 
 
-def _monitor() -> bytes:
-    """All that a program can want from the monitor is its font. The rest reads as zero."""
+def _font_only() -> bytes:
+    """A monitor ROM that holds the font, which is all that CHIP-8 wants from it, and zeros."""
     rom = bytearray(MONITOR_SIZE)
     for address, glyph in zip(GLYPH_ADDRESSES, GLYPHS, strict=True):
         offset = address - MONITOR_START
@@ -22,7 +23,7 @@ def _monitor() -> bytes:
     return bytes(rom)
 
 
-_MONITOR = _monitor()
+FONT_ONLY = _font_only()
 
 
 class Memory(Generic[Decoded]):
@@ -33,10 +34,12 @@ class Memory(Generic[Decoded]):
     from `code_end` up is kept in it, so the registers and the screen can be written freely.
     """
 
-    __slots__ = ("_decoded_end", "_sealed", "code_end", "decoded", "ram")
+    __slots__ = ("_decoded_end", "_sealed", "code_end", "decoded", "monitor", "ram", "size")
 
-    def __init__(self, ram: bytearray, code_end: int) -> None:
+    def __init__(self, ram: bytearray, code_end: int, monitor: bytes = FONT_ONLY) -> None:
         self.ram = ram
+        self.size = len(ram)
+        self.monitor = monitor
         self.code_end = code_end
         self.decoded: list[Decoded | None] = [None] * RAM_SIZE
         self._decoded_end = 0
@@ -44,12 +47,12 @@ class Memory(Generic[Decoded]):
 
     def peek(self, address: int) -> int:
         if address & MONITOR_START:
-            return _MONITOR[address % MONITOR_SIZE]
-        return self.ram[address % RAM_SIZE]
+            return self.monitor[address % MONITOR_SIZE]
+        return self.ram[address % self.size]
 
     def poke(self, address: int, byte: int) -> None:
         if not address & MONITOR_START:
-            address %= RAM_SIZE
+            address %= self.size
             self.ram[address] = byte
             if address < self._decoded_end:
                 self.forget(address, address + 1)
@@ -58,13 +61,13 @@ class Memory(Generic[Decoded]):
         return self.peek(address) << 8 | self.peek(address + 1)
 
     def read(self, address: int, count: int) -> bytes:
-        if address + count <= RAM_SIZE:
+        if address + count <= self.size:
             return bytes(self.ram[address : address + count])
         return bytes(map(self.peek, range(address, address + count)))
 
     def write(self, address: int, data: bytes | bytearray) -> None:
         end = address + len(data)
-        if end > RAM_SIZE:
+        if end > self.size:
             for offset, byte in enumerate(data):
                 self.poke(address + offset, byte)
             return
@@ -74,8 +77,11 @@ class Memory(Generic[Decoded]):
 
     def copy(self, source: int, target: int, count: int) -> None:
         """Copy upwards, a byte at a time: where the two overlap, a byte can be copied again."""
-        if source + count <= RAM_SIZE and (target - source) % RAM_SIZE >= count:
-            self.write(target, self.ram[source : source + count])
+        if source + count <= self.size and (target - source) % self.size >= count:
+            if self._decoded_end <= target <= self.size - count:
+                self.ram[target : target + count] = self.ram[source : source + count]
+            else:
+                self.write(target, self.ram[source : source + count])
         else:
             for offset in range(count):
                 self.poke(target + offset, self.peek(source + offset))
@@ -93,7 +99,7 @@ class Memory(Generic[Decoded]):
         self.decoded[start:end] = [None] * (end - start)
 
     def seal(self) -> None:
-        """Note the code as it stands, before others get the chance to change it."""
+        """Keep a copy of the decoded code, so that `revalidate` can tell if it has changed."""
         self._sealed = self.ram[: self._decoded_end]
 
     def revalidate(self) -> None:

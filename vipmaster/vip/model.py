@@ -1,8 +1,11 @@
 """The machine's model: the memory map, display size and costs that an interpreter sets."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 
 from vipmaster.vip.clock import FRAME
+from vipmaster.vip.memory import RAM_SIZE
+from vipmaster.vip.quirks import Quirks
 
 WIDTH = 64
 ROW_BYTES = WIDTH // 8
@@ -11,7 +14,7 @@ ROW_BYTES = WIDTH // 8
 # Compared by identity, which makes it a cheap key for the cache of decoded opcodes.
 @dataclass(frozen=True, slots=True, repr=False, eq=False)
 class Model:
-    """Addresses are those of a 4 KiB VIP, and costs are in machine cycles."""
+    """What kind of machine a program runs on. Costs are in machine cycles."""
 
     height: int
     program_start: int
@@ -29,12 +32,25 @@ class Model:
     sprite_row: int  # for each row drawn, unless it is in the last byte of the line
     sprite_finish: int
     sprite_finish_unclipped: int  # in place of that, if the bottom row was not reached
+    quirks: Quirks = frozenset()
+    speed: int | None = None  # instructions a frame, in place of all those costs
+    frame_cycles: int = FRAME
+    ram_size: int = RAM_SIZE
+    is_bare: bool = False  # There is no CHIP-8 of ours: the 1802 runs whatever is at 0000.
+    monitor: bytes = b""  # the user's copy of the monitor ROM, on the bare board
 
     def __repr__(self) -> str:
         return f"<Model {self.display}>"
 
     def __reduce__(self) -> tuple[object, ...]:
-        return model_for, (self.display,)
+        if self.is_bare:
+            return bare_board, (self.monitor,)
+        return variant, (self.display, self.quirks, self.speed, self.ram_size)
+
+    @property
+    def instruction_cycles(self) -> int:
+        """What every instruction costs at a set speed, or 0 where each has the VIP's cost."""
+        return self.frame_cycles // self.speed if self.speed else 0
 
     @property
     def display(self) -> str:
@@ -47,11 +63,11 @@ class Model:
 
     def frame_start(self, frame: int) -> int:
         """The cycle at which a frame after the first starts."""
-        return self.first_interrupt + FRAME * (frame - 1)
+        return self.first_interrupt + self.frame_cycles * (frame - 1)
 
     def frame_at(self, cycle: int) -> int:
         """The frame in which a cycle falls."""
-        return (cycle - self.first_interrupt) // FRAME + 1
+        return (cycle - self.first_interrupt) // self.frame_cycles + 1
 
 
 # RCA's interpreter.
@@ -96,6 +112,48 @@ TWO_PAGE = Model(
 )
 
 MODELS = {model.display: model for model in (ONE_PAGE, TWO_PAGE)}
+
+# The CDP1861's own 128 lines. The addresses of CHIP-8's registers are kept for looking at.
+BARE_BOARD = replace(
+    ONE_PAGE, height=128, program_start=0, program_end=RAM_SIZE, first_interrupt=1050, is_bare=True
+)
+
+
+@cache
+def bare_board(monitor: bytes) -> Model:
+    """The bare board with this copy of the monitor ROM, or with our stand-in if it is empty."""
+    return replace(BARE_BOARD, monitor=monitor) if monitor else BARE_BOARD
+
+
+@cache
+def variant(display: str, quirks: Quirks, speed: int | None, ram_size: int) -> Model:
+    """One of `MODELS` under a later interpreter's rules. Equal arguments give the same object."""
+    model = MODELS[display]
+    if quirks:
+        model = replace(model, quirks=quirks)
+    if speed:
+        # Every instruction takes an equal share of the frame, and the interrupt takes the rest.
+        frame = max(FRAME, speed)
+        rest = frame % speed
+        model = replace(
+            model,
+            speed=speed,
+            frame_cycles=frame,
+            first_interrupt=frame - rest,
+            interrupt_cycles=rest,
+        )
+    if added := ram_size - RAM_SIZE:
+        # The stack, the registers and the screen move to the new top of RAM, out of NNN's reach.
+        model = replace(
+            model,
+            ram_size=ram_size,
+            program_end=RAM_SIZE,
+            stack_top=model.stack_top + added,
+            work_area=model.work_area + added,
+            v0=model.v0 + added,
+            display_page=model.display_page + (added >> 8),
+        )
+    return model
 
 
 def model_for(display: object) -> Model:

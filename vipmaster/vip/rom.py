@@ -2,7 +2,10 @@
 
 from typing import Self
 
-from vipmaster.vip.memory import PROGRAM_START
+from vipmaster.vip.dialects import ADVICE, Dialect, guess_dialect
+from vipmaster.vip.faults import USE_AN_INTERPRETER
+from vipmaster.vip.known_programs import needs_of
+from vipmaster.vip.memory import PROGRAM_START, RAM_SIZE
 from vipmaster.vip.model import ONE_PAGE, TWO_PAGE, Model, model_for
 
 # A file can carry the two-page display routine, behind a jump. The jump alone could be anyone's.
@@ -16,11 +19,24 @@ class ProgramError(ValueError):
     """A file or some bytes are not a program for this machine."""
 
 
+class TooLarge(ProgramError):
+    def __init__(self, rom: "Rom") -> None:
+        where = "in a 4 KiB VIP" if rom.model.ram_size == RAM_SIZE else "below address 1000"
+        if rom.model.height == TWO_PAGE.height:
+            where += f" beside the {rom.model.display} display"
+        super().__init__(
+            f"the program is too large, {len(rom)} bytes where {rom.room} fit {where}"
+            + rom.size_advice()
+        )
+        self.rom = rom
+
+
 class Rom(bytes):
     """Bytes that know their `model`, so that a program from any source runs with no more said."""
 
     model: Model
     notes: tuple[str, ...] = ()  # What the user should be told about how the file was read.
+    named_dialect: Dialect | None = None  # What the file's name says that it was written for.
 
     def __new__(cls, data: bytes, model: Model | None = None) -> Self:
         """With no `model`, it is the one that `data` has already, or that its first bytes show."""
@@ -28,7 +44,7 @@ class Rom(bytes):
         shown = TWO_PAGE if rom.startswith(_CARRIES_ROUTINE) else ONE_PAGE
         rom.model = model or (data.model if isinstance(data, Rom) else shown)
         if isinstance(data, Rom):
-            rom.notes = data.notes
+            rom.notes, rom.named_dialect = data.notes, data.named_dialect
         return rom
 
     @classmethod
@@ -42,6 +58,8 @@ class Rom(bytes):
             raise ProgramError("a program's bytes are whole numbers from 0 to 255") from None
         if display is None or (model := model_for(display)).height == rom.model.height:
             return rom
+        if rom.model.is_bare:
+            raise ProgramError("on the bare board the program sets up its own display")
         if rom.model.height != ONE_PAGE.height:
             raise ProgramError(f"this program is for the {rom.model.display} display only")
         return cls(data, model)
@@ -49,7 +67,8 @@ class Rom(bytes):
     @property
     def origin(self) -> int:
         """The address of the first byte."""
-        return PROGRAM_START if self.startswith(_CARRIES_ROUTINE) else self.model.program_start
+        start = self.model.program_start
+        return min(start, PROGRAM_START) if self.startswith(_CARRIES_ROUTINE) else start
 
     @property
     def entry(self) -> int:
@@ -63,19 +82,41 @@ class Rom(bytes):
         """The most bytes that fit below the stack."""
         return self.model.program_end - self.origin
 
+    @property
+    def dialect(self) -> Dialect | None:
+        """What it seems to be written for, if that is not the machine that it is on."""
+        if self.model.height != ONE_PAGE.height:
+            return None
+        return self.named_dialect or guess_dialect(self)
+
+    def without_interpreter(self) -> "Rom":
+        """The CHIP-8 program in a memory image."""
+        program = Rom(self[PROGRAM_START:])
+        program = Rom(program[: program.room])
+        program.notes = self.notes
+        return program
+
     def check_size(self) -> Self:
         if not self:
             raise ProgramError("the program is empty")
         if len(self) > self.room:
-            beside = "" if self.model is ONE_PAGE else f" beside the {self.model.display} display"
-            raise ProgramError(
-                f"the program is too large, {len(self)} bytes where {self.room} fit "
-                f"in a 4 KiB VIP{beside}"
-            )
+            raise TooLarge(self)
         return self
 
-    def fault_advice(self) -> str:
-        """Something to add to a fault's message, if the program may want the other display."""
-        if self.model is ONE_PAGE and self.startswith(_JUMP_TO_0260):
-            return " (it starts with 1260, like a 64x64 hires program, but has no display routine)"
-        return ""
+    def size_advice(self) -> str:
+        """Something to add to the message that the program is too large."""
+        if dialect := self.dialect:
+            return f"; {ADVICE[dialect]}"
+        if self.origin + len(self) > RAM_SIZE:
+            return ""
+        flags = needs.flags if (needs := needs_of(self)) else "--quirks hp48 or --quirks octo"
+        return f"; it was written for a later interpreter, and fits with {flags}"
+
+    def explain_fault(self, cause: str) -> str:
+        """A fault's cause, with what the program may need if there is any sign of that."""
+        if dialect := self.dialect:
+            return f"{cause.removesuffix(f'; {USE_AN_INTERPRETER}')}; {ADVICE[dialect]}"
+        if self.model.height == ONE_PAGE.height and self.startswith(_JUMP_TO_0260):
+            hires = "it starts with 1260, like a 64x64 hires program, but has no display routine"
+            return f"{cause} ({hires})"
+        return cause

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from vipmaster.support.files import MIB, decode_text, read_limited, write_atomically
-from vipmaster.vip.memory import RAM_SIZE
-from vipmaster.vip.model import MODELS, ONE_PAGE, Model
+from vipmaster.vip.memory import LARGE_RAM_SIZE, MONITOR_SIZE, RAM_SIZE
+from vipmaster.vip.model import BARE_BOARD, MODELS, ONE_PAGE, ROW_BYTES, Model, bare_board, variant
+from vipmaster.vip.quirks import MAX_SPEED, QUIRKS
 from vipmaster.vip.rom import Rom
 from vipmaster.vip.state import MachineState, Phase
 
@@ -53,6 +54,7 @@ class Snapshot(NamedTuple):
     t: int
     ie: int
     model: Model = ONE_PAGE
+    lines: bytes = b""  # On the bare board, the last frame's picture and this frame's so far.
 
     @property
     def frame(self) -> int:
@@ -64,7 +66,9 @@ class Snapshot(NamedTuple):
     def to_dict(self) -> dict[str, Any]:
         """The snapshot in the types that JSON has."""
         fields = self._asdict() | {name: getattr(self, name).hex() for name in _BYTE_COUNTS}
-        fields |= {"phase": self.phase.value, "r": list(self.r), "model": self.model.display}
+        fields |= {"phase": self.phase.value, "r": list(self.r), **_model_fields(self.model)}
+        if not self.model.is_bare:
+            del fields["lines"]
         return {"format": FORMAT, "version": VERSION, **fields}
 
     @classmethod
@@ -81,19 +85,25 @@ class Snapshot(NamedTuple):
             )
         if version == 1:
             fields = {**fields, "model": ONE_PAGE.display}
+        if fields.get("model") != _BARE:
+            fields = {**fields, "lines": ""}
         snapshot = cls._make(_field(fields, name) for name in cls._fields)
+        if len(snapshot.memory) != (size := snapshot.model.ram_size):
+            raise SnapshotError(f"the snapshot's 'memory' should be {size} bytes in hex")
         if len(snapshot.rom) > (room := Rom(snapshot.rom, snapshot.model).room):
             raise SnapshotError(f"the snapshot's 'rom' should be 1 to {room} bytes in hex")
-        if snapshot.phase is not Phase.CHIP8 and snapshot.pc >= RAM_SIZE - 1:
+        if snapshot.model.is_bare:
+            _check_bare(snapshot)
+        elif snapshot.phase is not Phase.CHIP8 and snapshot.pc >= RAM_SIZE - 1:
             raise SnapshotError("the snapshot is inside an instruction, but 'pc' is not in RAM")
         return snapshot
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        write_atomically(Path(path), f"{json.dumps(self.to_dict())}\n".encode())
+        write_atomically(_path(path), f"{json.dumps(self.to_dict())}\n".encode())
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Snapshot":
-        text = decode_text(read_limited(Path(path), MIB))
+        text = decode_text(read_limited(_path(path), MIB))
         try:
             return cls.from_dict(json.loads(text))
         except json.JSONDecodeError as error:
@@ -104,10 +114,18 @@ class Snapshot(NamedTuple):
             raise SnapshotError(f"{path}: this is not a vipmaster snapshot") from None
 
 
+def _path(path: object) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise SnapshotError(f"a path is a str or a Path, not {type(path).__name__}")
+    return Path(path)
+
+
 MAX_DEALT = 4096
+_BARE = "bare"  # The bare board's name in a file. The other models go by their displays.
 _BYTE_COUNTS = {
     "rom": range(1, RAM_SIZE + 1),
-    "memory": range(RAM_SIZE, RAM_SIZE + 1),
+    "memory": range(RAM_SIZE, LARGE_RAM_SIZE + 1),
+    "lines": range(2 * BARE_BOARD.display_bytes + 1),
     "dealt": range(MAX_DEALT + 1),
 }
 _FLAGS = ("derailed", "q", "display_on")
@@ -148,14 +166,48 @@ def _field(fields: Mapping[str, Any], name: str) -> Any:
             return Phase(value)
         wanted = f"one of {', '.join(Phase)}"
     elif name == "model":
-        if value in list(MODELS):
-            return MODELS[value]
-        wanted = f"one of {', '.join(MODELS)}"
+        if value in [*MODELS, _BARE]:
+            return _model_from(fields)
+        wanted = f"one of {', '.join(MODELS)}, {_BARE}"
     else:
         if isinstance(value, list) and len(value) == 16 and all(_is_number(r, 16) for r in value):
             return tuple(value)
         wanted = "a list of 16 numbers of 16 bits"
     raise SnapshotError(f"the snapshot's {name!r} should be {wanted}")
+
+
+def _model_fields(model: Model) -> dict[str, Any]:
+    """The model's name, and whatever sets it apart from a plain VIP."""
+    departures = {
+        "quirks": [quirk for quirk in QUIRKS if quirk in model.quirks],
+        "speed": model.speed,
+        "monitor": model.monitor.hex(),
+    }
+    name = _BARE if model.is_bare else model.display
+    return {"model": name} | {field: value for field, value in departures.items() if value}
+
+
+def _model_from(fields: Mapping[str, Any]) -> Model:
+    if fields["model"] == _BARE:
+        monitor = _from_hex(fields.get("monitor", ""))
+        if monitor is None or len(monitor) not in (0, MONITOR_SIZE):
+            raise SnapshotError(f"the snapshot's 'monitor' should be {MONITOR_SIZE} bytes in hex")
+        return bare_board(monitor)
+    quirks, speed = fields.get("quirks", []), fields.get("speed")
+    if not isinstance(quirks, list) or not all(quirk in QUIRKS for quirk in quirks):
+        raise SnapshotError(f"the snapshot's 'quirks' should be a list from {', '.join(QUIRKS)}")
+    if speed is not None and not (type(speed) is int and 1 <= speed <= MAX_SPEED):
+        raise SnapshotError(f"the snapshot's 'speed' should be from 1 to {MAX_SPEED}")
+    is_large = len(_field(fields, "memory")) > RAM_SIZE
+    ram_size = LARGE_RAM_SIZE if is_large else RAM_SIZE
+    return variant(fields["model"], frozenset(quirks), speed, ram_size)
+
+
+def _check_bare(snapshot: Snapshot) -> None:
+    if snapshot.phase is not Phase.ROUTINE or snapshot.derailed:
+        raise SnapshotError("the snapshot's 'phase' should be routine on the bare board")
+    if len(snapshot.lines) < BARE_BOARD.display_bytes or len(snapshot.lines) % ROW_BYTES:
+        raise SnapshotError("the snapshot's 'lines' should be 128 to 256 lines of 8 bytes in hex")
 
 
 def _from_hex(value: Any) -> bytes | None:
@@ -174,9 +226,8 @@ _of_state, _of_clock, _of_cpu = attrgetter(*_STATE), attrgetter(*_CLOCK), attrge
 
 def capture(state: MachineState, rom: bytes) -> Snapshot:
     ram, r = bytes(state.memory.ram), tuple(state.cpu.r)
-    return Snapshot._make(
-        (rom, ram, *_of_state(state), *_of_clock(state.clock), r, *_of_cpu(state.cpu), state.model)
-    )
+    parts = (*_of_state(state), *_of_clock(state.clock), r, *_of_cpu(state.cpu))
+    return Snapshot._make((rom, ram, *parts, state.model, state.shown + state.drawing))
 
 
 def restore_state(state: MachineState, snapshot: Snapshot) -> None:
@@ -188,5 +239,7 @@ def restore_state(state: MachineState, snapshot: Snapshot) -> None:
             setattr(part, name, getattr(snapshot, name))
     state.memory.ram[:] = snapshot.memory
     state.cpu.r[:] = snapshot.r
+    picture = BARE_BOARD.display_bytes
+    state.shown, state.drawing[:] = snapshot.lines[:picture], snapshot.lines[picture:]
     state.clock.frame = snapshot.frame
     state.clock.due = state.model.frame_start(snapshot.frame + 1)

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from enum import StrEnum
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from vipmaster.vip.board.monitor import STAND_IN
 from vipmaster.vip.cdp1802 import Cdp1802
 from vipmaster.vip.clock import Clock
 from vipmaster.vip.faults import Fault
-from vipmaster.vip.memory import Memory
+from vipmaster.vip.memory import FONT_ONLY, PROGRAM_START, RAM_SIZE, Memory
 from vipmaster.vip.model import Model
 
 if TYPE_CHECKING:
@@ -21,7 +22,28 @@ class Phase(StrEnum):
     SCAN = "scan"  # in FX0A, look for a key that is down
     BEEP = "beep"  # in FX0A, let the first tone end
     HOLD = "hold"  # in FX0A, wait for the key to come up
-    ROUTINE = "routine"  # in 0NNN, start an 1802 instruction
+    ROUTINE = "routine"  # in 0NNN or on the bare board, start an 1802 instruction
+
+
+# The one byte of RCA's interpreter that we supply: Space Intercept draws it as its launcher.
+KNOWN_ADDRESS, KNOWN_BYTE = 0x0006, 0xF8
+# Timendus's tests read their options from 01FF. They take zero as they take the VIP's byte there.
+_HARMLESS_READS = (KNOWN_ADDRESS, 0x01FF)
+
+
+class InterpreterUse(NamedTuple):
+    """The instruction at `pc` used `address`, where a VIP has RCA's interpreter."""
+
+    verb: Literal["reads", "patches"]
+    address: int
+    pc: int
+
+    def __str__(self) -> str:
+        return (
+            f"the instruction at {self.pc:04X} {self.verb} RCA's interpreter at "
+            f"{self.address:04X}, which is not here, so the program may go wrong; "
+            "run it on your own copy with --interpreter FILE"
+        )
 
 
 # An instruction's effect, given the state, its RAM and two operands. It returns any cycles that it
@@ -42,8 +64,10 @@ class MachineState:
         "cpu",
         "dealt",
         "derailed",
+        "drawing",
         "i",
         "instructions",
+        "interpreter_use",
         "keys",
         "last_opcode",
         "latch",
@@ -52,16 +76,17 @@ class MachineState:
         "page",
         "pc",
         "phase",
+        "quirks",
         "random",
+        "shown",
         "sp",
         "tested",
         "tracer",
     )
 
     def __init__(self, ram: bytearray, model: Model, seed: int = 0, dealt: bytes = b"") -> None:
-        self.model = model
-        self.memory: Memory[Prepared] = Memory(ram, model.program_end)
-        self.clock = Clock(model.first_interrupt, model.interrupt_cycles)
+        self.clock = Clock(model)
+        self._take_model(model, ram)
         self.cpu = Cdp1802()
         self.cpu.r[1] = model.interrupt_routine
         self.cpu.r[6] = self.cpu.r[7] = model.v0 & 0xFF00
@@ -83,12 +108,34 @@ class MachineState:
         self.derailed = False
         # Set during a run with watchpoints. No instruction that it reports on may be skipped.
         self.tracer: Tracer | None = None
+        # The first such use. Like `tested`, it steers nothing and is not saved.
+        self.interpreter_use: InterpreterUse | None = None
+        # On the bare board: the lines of the last whole frame, and those of this frame so far.
+        self.shown = b""
+        self.drawing = bytearray()
 
     def change_model(self, model: Model) -> None:
+        """Become another kind of machine. RAM is replaced only if its size has to change."""
+        ram = self.memory.ram
+        self._take_model(model, ram if len(ram) == model.ram_size else bytearray(model.ram_size))
+        self.clock.take_costs(model)
+
+    def _take_model(self, model: Model, ram: bytearray) -> None:
         self.model = model
-        self.clock.interrupt = model.interrupt_cycles
-        self.memory.code_end = model.program_end
-        self.memory.forget_all()
+        self.quirks = model.quirks  # One look-up nearer, for the instructions that test it.
+        monitor = (model.monitor or STAND_IN) if model.is_bare else FONT_ONLY
+        self.memory: Memory[Prepared] = Memory(ram, model.program_end, monitor)
+
+    def note_interpreter_use(
+        self, verb: Literal["reads", "patches"], address: int, count: int
+    ) -> None:
+        """Record that the instruction under way uses `count` bytes from an address under 0200."""
+        is_harmless = not count or ((verb, count) == ("reads", 1) and address in _HARMLESS_READS)
+        # A program for a later interpreter expects nothing of RCA's there.
+        is_for_a_vip = self.model.ram_size == RAM_SIZE
+        if address < PROGRAM_START and is_for_a_vip and not (is_harmless or self.interpreter_use):
+            pc = self.pc if self.phase is Phase.ROUTINE else self.pc - 2
+            self.interpreter_use = InterpreterUse(verb, address, pc)
 
     def fault(self, cause: str) -> Fault:
         """A fault of the instruction at `pc`."""

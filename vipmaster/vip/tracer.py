@@ -161,17 +161,18 @@ def _if_in_reach(
     """An effect that runs `then` if the instruction can touch one of the addresses."""
     if not reach.fixed.isdisjoint(addresses):
         return then
-    at_i = {(address - offset) % RAM_SIZE for offset in reach.from_i for address in addresses}
-    at_sp = {(address - offset) % RAM_SIZE for offset in reach.from_sp for address in addresses}
-    pages = RAM_SIZE // PAGE_SIZE
+    size = model.ram_size
+    at_i = {(address - offset) % size for offset in reach.from_i for address in addresses}
+    at_sp = {(address - offset) % size for offset in reach.from_sp for address in addresses}
+    pages = size // PAGE_SIZE
     offsets = range(model.display_bytes // PAGE_SIZE) if reach.display else ()
     at_page = {((address >> 8) - offset) % pages for offset in offsets for address in addresses}
 
     def by_sp(state: MachineState, ram: bytearray, first: int, second: int) -> int | None:
-        return (then if state.sp % RAM_SIZE in at_sp else otherwise)(state, ram, first, second)
+        return (then if state.sp % size in at_sp else otherwise)(state, ram, first, second)
 
     def by_i_or_page(state: MachineState, ram: bytearray, first: int, second: int) -> int | None:
-        is_in_reach = state.i % RAM_SIZE in at_i or state.page % pages in at_page
+        is_in_reach = state.i % size in at_i or state.page % pages in at_page
         return (then if is_in_reach else otherwise)(state, ram, first, second)
 
     return by_sp if at_sp else by_i_or_page if at_i or at_page else otherwise
@@ -181,9 +182,10 @@ class _TracedMemory(Memory[Prepared]):
     """The same RAM, with decoded instructions of its own. It notes what the 1802 touches."""
 
     def __init__(self, state: MachineState, traced: Traced) -> None:
-        super().__init__(state.memory.ram, state.memory.code_end)
+        super().__init__(state.memory.ram, state.memory.code_end, state.memory.monitor)
         self._state = state
-        self._read, self._written = _with_mirrors(traced.accessed), traced.written | traced.accessed
+        self._read = _with_mirrors(traced.accessed, self.size)
+        self._written = traced.written | traced.accessed
         self._reads: list[int] = []
         self._writes: list[int] = []
         self.is_touched = False
@@ -202,7 +204,7 @@ class _TracedMemory(Memory[Prepared]):
         return Memory.peek(self, address)
 
     def poke(self, address: int, byte: int) -> None:
-        if address % RAM_SIZE in self._written and address < MONITOR_START:
+        if address % self.size in self._written and address < MONITOR_START:
             self._note(self._writes, address)
         Memory.poke(self, address, byte)
 
@@ -215,10 +217,10 @@ class _TracedMemory(Memory[Prepared]):
 
     def _note(self, addresses: list[int], address: int) -> None:
         if self._state.phase is _ROUTINE:
-            addresses.append(address % RAM_SIZE)
+            addresses.append(address % self.size)
             self.is_touched = True
 
 
-def _with_mirrors(addresses: frozenset[int]) -> frozenset[int]:
-    starts = range(0, MONITOR_START, RAM_SIZE)
+def _with_mirrors(addresses: frozenset[int], ram_size: int) -> frozenset[int]:
+    starts = range(0, MONITOR_START, ram_size)
     return frozenset(start + address for start in starts for address in addresses)

@@ -25,6 +25,8 @@ _WITHIN_A_ROUTINE = (Role.LOOP, Role.TARGET, Role.PATCHED)
 
 def disassemble(rom: bytes, *, display: str | None = None) -> str:
     """Octo source, a statement a line, that assembles to exactly these bytes."""
+    if isinstance(rom, Rom) and rom.model.is_bare:
+        rom = rom.without_interpreter()
     rom = Rom.for_display(rom, display)
     if not rom:
         raise ValueError("the ROM is empty")
@@ -48,7 +50,7 @@ class _Writer:
 
     def lines(self) -> Iterator[str]:
         flow, address = self._flow, self._flow.origin
-        if flow.model is not ONE_PAGE:
+        if flow.model.height != ONE_PAGE.height:
             yield from (pragma_for(flow.model), f":org 0x{flow.origin:03X}", "")
         was_code = is_guarded = False
         drawn_until, width = 0, 1

@@ -24,6 +24,9 @@ def cost_of(opcode: int, model: Model = ONE_PAGE) -> Cost | None:
     instruction = look_up(opcode, model)
     if instruction is None:
         return None
+    if model.speed:
+        each = model.instruction_cycles
+        return Cost(each, None if instruction.timed else each)
     if instruction.pattern in ("FX55", "FX65"):
         cycles = instruction.least + EACH_REGISTER * (opcode >> 8 & 0xF)
         return Cost(cycles, cycles)

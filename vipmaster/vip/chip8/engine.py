@@ -2,7 +2,8 @@
 
 from collections.abc import Collection
 
-from vipmaster.vip.chip8 import keywait, routine
+from vipmaster.vip.board import engine as board
+from vipmaster.vip.chip8 import keywait, polling, routine
 from vipmaster.vip.chip8.instructions import decode, jump
 from vipmaster.vip.memory import PROGRAM_START, RAM_SIZE
 from vipmaster.vip.state import MachineState, Phase, Prepared
@@ -26,10 +27,10 @@ def advance(state: MachineState, until: int, stops: Collection[int] = ()) -> Non
     if state.derailed:
         raise routine.refuse_custom_interrupt(state)
     if state.phase is _ROUTINE:
-        routine.run(state, until, stops)
+        (board if state.model.is_bare else routine).run(state, until, stops)
         return
     clock = state.clock
-    deadline = clock.due if routine.has_own_interrupt(state) and clock.display_on else None
+    deadline = clock.due if routine.has_own_interrupt(state) else None
     if deadline:
         until = min(until, deadline)
     if state.phase is not _CHIP8:
@@ -38,7 +39,7 @@ def advance(state: MachineState, until: int, stops: Collection[int] = ()) -> Non
         _execute(state, _prepare(state))
     else:
         _run_chip8(state, until, stops)
-    if deadline and clock.cycles >= deadline:
+    if deadline and clock.cycles >= deadline and clock.display_on:
         raise routine.refuse_custom_interrupt(state)
 
 
@@ -64,68 +65,59 @@ def _execute(state: MachineState, instruction: Prepared) -> None:
 
 
 def _run_chip8(state: MachineState, until: int, stops: Collection[int]) -> None:
-    """Alternate between bursts and the single instructions that end them."""
+    """Run instructions, and tell the clock their cycles only when one of them needs the time.
+
+    An instruction at one of `stops` is never kept in `decoded`, so the loop pays nothing to look
+    out for them.
+    """
     memory, clock = state.memory, state.clock
+    ram, decoded = memory.ram, memory.decoded
     memory.revalidate()
     for address in stops:
         if 0 <= address < RAM_SIZE:
-            memory.decoded[address] = None
+            decoded[address] = None
+    work = left = clock.work_until(until)
+    count, last_opcode = 0, state.last_opcode
+    next_try = failures = 0
     try:
-        while instruction := _run_burst(state, clock.work_until(until), stops):
-            effect, _, _, cycles, _, _ = instruction
-            if effect is jump:
-                _skip_idle_jumps(state, cycles, until)
-            _execute(state, instruction)
-            if state.phase is not _CHIP8 or clock.cycles >= until:
-                break
-    finally:
-        memory.seal()
-
-
-def _run_burst(state: MachineState, work: int, stops: Collection[int]) -> Prepared | None:
-    """Run for `work` cycles and tell the clock only afterwards.
-
-    That is exact for every instruction that does not look at the clock. One that does, or that
-    jumps to itself, ends the burst and is returned, not run. Neither those nor the ones at `stops`
-    are kept in `decoded`, so the loop pays nothing to look out for them.
-    """
-    ram, decoded = state.memory.ram, state.memory.decoded
-    left, count, last_opcode = work, 0, state.last_opcode
-    try:
-        while True:
+        while left > 0:
             try:
-                instruction = decoded[state.pc]
-            except IndexError:
-                instruction = None
-            if instruction is None:
+                effect, first, second, cycles, state.pc, opcode = decoded[state.pc]  # type: ignore[misc]
+            except (IndexError, TypeError):  # It is outside RAM, or None.
                 if state.pc in stops:
-                    return None
-                instruction = _prepare(state)
-                if _needs_the_clock(instruction, state.pc):
-                    return instruction
-                state.memory.remember(state.pc, instruction)
-            effect, first, second, cycles, state.pc, opcode = instruction
-            if extra := effect(state, ram, first, second):
-                left -= extra
-            left -= cycles
+                    return
+                effect, first, second, cycles, state.pc, opcode = _prepare_and_keep(state)
+            if cycles:
+                if extra := effect(state, ram, first, second):
+                    left -= extra
+                left -= cycles
+            elif effect is not jump:
+                clock.spend(work - left)
+                work, state.last_opcode = left, last_opcode  # A routine's R6 and R7 depend on it.
+                effect(state, ram, first, second)
+                last_opcode = state.last_opcode
+                work = left = clock.work_until(until) if state.phase is _CHIP8 else 0
+            else:  # It closes a loop that may be polling, and `second` is its cycles.
+                effect(state, ram, first, second)
+                left -= second
+                if left > polling.WORTH_TRYING and clock.cycles + work - left >= next_try:
+                    clock.spend(work - left)
+                    next_try, failures = polling.skip_turns(state, until, stops, failures)
+                    work = left = clock.work_until(until)
             count += 1
             if opcode:
                 last_opcode = opcode
-            if left <= 0:
-                return None
     finally:
-        state.clock.spend(work - left)
+        clock.spend(work - left)
         state.instructions += count
         state.last_opcode = last_opcode
+        memory.seal()
 
 
-def _needs_the_clock(instruction: Prepared, address: int) -> bool:
-    effect, target, _, cycles, _, _ = instruction
-    return not cycles or (effect is jump and target == address)
-
-
-def _skip_idle_jumps(state: MachineState, cycles: int, until: int) -> None:
-    """In a jump to itself, pass over all the jumps that start before `until` but the last."""
-    jumps = state.clock.turns_until(until, cycles) - 1
-    state.clock.spend(jumps * cycles)
-    state.instructions += jumps
+def _prepare_and_keep(state: MachineState) -> Prepared:
+    """Decode the next instruction into `decoded`, marking a jump that closes a polling loop."""
+    instruction = effect, target, _, cycles, after, opcode = _prepare(state)
+    if effect is jump and polling.may_poll(state, target):
+        instruction = effect, target, cycles, 0, after, opcode
+    state.memory.remember(state.pc, instruction)
+    return instruction

@@ -2,6 +2,7 @@
 
 The registers are bytes of RAM, so `vx` and `vy` are addresses, and `vx | 0xF` is that of VF. PC has
 already moved on. Cycles include fetch and decode. An effect returns what it takes beyond the least.
+A later interpreter's quirk is a test inside the one definition.
 """
 
 from collections.abc import Callable
@@ -11,7 +12,9 @@ from typing import NamedTuple
 from vipmaster.vip.chip8 import keywait, routine, sprites
 from vipmaster.vip.faults import why_undefined
 from vipmaster.vip.font import GLYPH_ADDRESSES
+from vipmaster.vip.memory import PROGRAM_START
 from vipmaster.vip.model import Model
+from vipmaster.vip.quirks import JUMP, KEEP_I, KEEP_VF, SHIFT
 from vipmaster.vip.rng import BYTE_SHIFT, INCREMENT, MULTIPLIER
 from vipmaster.vip.state import Effect, MachineState
 
@@ -19,24 +22,31 @@ SKIP = 4
 
 
 class Definition(NamedTuple):
-    """A `timed` instruction depends on the clock, so it spends its own cycles as it goes."""
+    """An instruction and its cycles.
+
+    A `timed` one waits, so its effect spends its own cycles as it goes. One with `acts_at` uses the
+    clock once, that many cycles in, and is timed for it.
+    """
 
     pattern: str
     effect: Effect
     least: int
     most: int | None
     timed: bool
+    acts_at: int = 0
 
 
 def _defines(
-    pattern: str, least: int, most: int | None = 0, *, timed: bool = False
+    pattern: str, least: int, most: int | None = 0, *, timed: bool = False, acts_at: int = 0
 ) -> Callable[[Effect], Effect]:
     """Enter an effect in the instruction set. `most` is None where there is no upper bound."""
 
     def enter(effect: Effect) -> Effect:
         mask = int("".join("0" if digit in "XYN_" else "F" for digit in pattern), 16)
         value = int("".join("0" if digit in "XYN_" else digit for digit in pattern), 16)
-        instruction = Definition(pattern, effect, least, least if most == 0 else most, timed)
+        instruction = Definition(
+            pattern, effect, least, least if most == 0 else most, timed, acts_at
+        )
         _INSTRUCTION_SET.setdefault(mask, {})[value] = instruction
         return effect
 
@@ -72,7 +82,36 @@ def decode(opcode: int, model: Model) -> tuple[Effect, int, int, int]:
         "XNN": (vx, opcode & 0xFF),
         "XYN": (vx, opcode & 0xFF),
     }.get(instruction.pattern[1:], (vx, vy))
-    return instruction.effect, *operands, 0 if instruction.timed else instruction.least
+    effect, each = instruction.effect, model.instruction_cycles
+    if instruction.timed:
+        return effect, *operands, 0
+    if instruction.acts_at:
+        before = 0 if each else instruction.acts_at
+        return _on_the_clock(effect, before, each or instruction.least - before), *operands, 0
+    if each and instruction.most != instruction.least:
+        effect = _at_fixed_cost(effect)
+    return effect, *operands, each or instruction.least
+
+
+def _on_the_clock(effect: Effect, before: int, after: int) -> Effect:
+    def run(state: MachineState, ram: bytearray, first: int, second: int) -> None:
+        clock = state.clock
+        if clock.cycles + before < clock.due:
+            effect(state, ram, first, second)
+            clock.spend(before + after)
+        else:
+            clock.spend(before)
+            effect(state, ram, first, second)
+            clock.spend(after)
+
+    return run
+
+
+def _at_fixed_cost(effect: Effect) -> Effect:
+    def run(state: MachineState, ram: bytearray, first: int, second: int) -> None:
+        effect(state, ram, first, second)
+
+    return run
 
 
 def _undefined(state: MachineState, ram: bytearray, opcode: int, _: int) -> None:
@@ -113,33 +152,40 @@ def call(state: MachineState, ram: bytearray, address: int, _: int) -> None:
 
 @_defines("BNNN", 90, 92)
 def jump_indexed(state: MachineState, ram: bytearray, address: int, v0: int) -> int:
-    state.pc = address + ram[v0]
+    state.pc = address + ram[v0 + (address >> 8) if JUMP in state.quirks else v0]
     return 0 if state.pc >> 8 == address >> 8 else 2
-
-
-def _skip(state: MachineState) -> int:
-    state.pc += 2
-    return SKIP
 
 
 @_defines("3XNN", 78, 78 + SKIP)
 def skip_if_equal(state: MachineState, ram: bytearray, vx: int, byte: int) -> int:
-    return _skip(state) if ram[vx] == byte else 0
+    if ram[vx] == byte:
+        state.pc += 2
+        return SKIP
+    return 0
 
 
 @_defines("4XNN", 78, 78 + SKIP)
 def skip_if_different(state: MachineState, ram: bytearray, vx: int, byte: int) -> int:
-    return _skip(state) if ram[vx] != byte else 0
+    if ram[vx] != byte:
+        state.pc += 2
+        return SKIP
+    return 0
 
 
 @_defines("5XY_", 82, 82 + SKIP)
 def skip_if_registers_equal(state: MachineState, ram: bytearray, vx: int, vy: int) -> int:
-    return _skip(state) if ram[vx] == ram[vy] else 0
+    if ram[vx] == ram[vy]:
+        state.pc += 2
+        return SKIP
+    return 0
 
 
 @_defines("9XY_", 82, 82 + SKIP)
 def skip_if_registers_differ(state: MachineState, ram: bytearray, vx: int, vy: int) -> int:
-    return _skip(state) if ram[vx] != ram[vy] else 0
+    if ram[vx] != ram[vy]:
+        state.pc += 2
+        return SKIP
+    return 0
 
 
 # Arithmetic. In 8XYn the VIP stores the 1802's DF last, so the flag wins when X is F.
@@ -162,17 +208,23 @@ def copy(state: MachineState, ram: bytearray, vx: int, vy: int) -> None:
 
 @_defines("8XY1", 112)
 def bitwise_or(state: MachineState, ram: bytearray, vx: int, vy: int) -> None:
-    ram[vx], ram[vx | 0xF] = ram[vx] | ram[vy], 0
+    ram[vx] |= ram[vy]
+    if KEEP_VF not in state.quirks:
+        ram[vx | 0xF] = 0
 
 
 @_defines("8XY2", 112)
 def bitwise_and(state: MachineState, ram: bytearray, vx: int, vy: int) -> None:
-    ram[vx], ram[vx | 0xF] = ram[vx] & ram[vy], 0
+    ram[vx] &= ram[vy]
+    if KEEP_VF not in state.quirks:
+        ram[vx | 0xF] = 0
 
 
 @_defines("8XY3", 112)
 def bitwise_xor(state: MachineState, ram: bytearray, vx: int, vy: int) -> None:
-    ram[vx], ram[vx | 0xF] = ram[vx] ^ ram[vy], 0
+    ram[vx] ^= ram[vy]
+    if KEEP_VF not in state.quirks:
+        ram[vx | 0xF] = 0
 
 
 @_defines("8XY4", 112)
@@ -195,13 +247,13 @@ def subtract_from(state: MachineState, ram: bytearray, vx: int, vy: int) -> None
 
 @_defines("8XY6", 112)
 def shift_right(state: MachineState, ram: bytearray, vx: int, vy: int) -> None:
-    byte = ram[vy]
+    byte = ram[vx if SHIFT in state.quirks else vy]
     ram[vx], ram[vx | 0xF] = byte >> 1, byte & 1
 
 
 @_defines("8XYE", 112)
 def shift_left(state: MachineState, ram: bytearray, vx: int, vy: int) -> None:
-    byte = ram[vy]
+    byte = ram[vx if SHIFT in state.quirks else vy]
     ram[vx], ram[vx | 0xF] = byte << 1 & 0xFF, byte >> 7
 
 
@@ -242,6 +294,8 @@ _DECIMAL = tuple(bytearray((byte // 100, byte // 10 % 10, byte % 10)) for byte i
 def store_decimal(state: MachineState, ram: bytearray, vx: int, _: int) -> int:
     """The VIP divides by subtracting, so it goes round a loop once for each unit of each digit."""
     hundreds, tens, units = digits = _DECIMAL[ram[vx]]
+    if state.i < PROGRAM_START:
+        state.note_interpreter_use("patches", state.i, 3)
     state.memory.write(state.i, digits)
     return 16 * (hundreds + tens + units)
 
@@ -251,24 +305,27 @@ EACH_REGISTER = 14
 
 @_defines("FX55", 100, 100 + 15 * EACH_REGISTER)
 def save_registers(state: MachineState, ram: bytearray, vx: int, _: int) -> int:
-    x = vx & 0xF
-    state.memory.copy(vx - x, state.i, x + 1)
-    return _pass_registers(state, x)
+    x, i = vx & 0xF, state.i
+    if i < PROGRAM_START:
+        state.note_interpreter_use("patches", i, x + 1)
+    state.memory.copy(vx - x, i, x + 1)
+    if KEEP_I not in state.quirks:
+        state.i = i + x + 1 & 0xFFFF
+    return EACH_REGISTER * x
 
 
 @_defines("FX65", 100, 100 + 15 * EACH_REGISTER)
 def load_registers(state: MachineState, ram: bytearray, vx: int, _: int) -> int:
-    x = vx & 0xF
-    state.memory.copy(state.i, vx - x, x + 1)
-    return _pass_registers(state, x)
-
-
-def _pass_registers(state: MachineState, x: int) -> int:
-    state.i = state.i + x + 1 & 0xFFFF
+    x, i = vx & 0xF, state.i
+    if i < PROGRAM_START:
+        state.note_interpreter_use("reads", i, x + 1)
+    state.memory.copy(i, vx - x, x + 1)
+    if KEEP_I not in state.quirks:
+        state.i = i + x + 1 & 0xFFFF
     return EACH_REGISTER * x
 
 
-# The display. These two differ from model to model, so `look_up` gives them their costs.
+# The display. The first two differ from model to model, so `look_up` gives them their costs.
 
 
 def clear(state: MachineState, ram: bytearray, _: int, __: int) -> None:
@@ -276,7 +333,13 @@ def clear(state: MachineState, ram: bytearray, _: int, __: int) -> None:
 
 
 def draw(state: MachineState, ram: bytearray, vx: int, y_and_height: int) -> None:
-    sprites.draw(state, ram[vx], ram[vx & 0xFF0 | y_and_height >> 4], y_and_height & 0xF)
+    sprites.draw(state, ram[vx], ram[vx & ~0xF | y_and_height >> 4], y_and_height & 0xF)
+
+
+@_defines("004B", 48, acts_at=40)
+def switch_display_on(state: MachineState, ram: bytearray, _: int, __: int) -> None:
+    """On a VIP this calls the code with which RCA's interpreter does so as it starts."""
+    state.clock.display_on = True
 
 
 # Keypad and timers
@@ -286,14 +349,20 @@ def draw(state: MachineState, ram: bytearray, vx: int, y_and_height: int) -> Non
 def skip_if_key_down(state: MachineState, ram: bytearray, vx: int, _: int) -> int:
     state.latch = key = ram[vx] & 0xF
     state.tested |= 1 << key
-    return _skip(state) if state.keys >> key & 1 else 0
+    if state.keys >> key & 1:
+        state.pc += 2
+        return SKIP
+    return 0
 
 
 @_defines("EXA1", 82, 82 + SKIP)
 def skip_if_key_up(state: MachineState, ram: bytearray, vx: int, _: int) -> int:
     state.latch = key = ram[vx] & 0xF
     state.tested |= 1 << key
-    return 0 if state.keys >> key & 1 else _skip(state)
+    if not state.keys >> key & 1:
+        state.pc += 2
+        return SKIP
+    return 0
 
 
 @_defines("FX0A", keywait.SETUP, None, timed=True)
@@ -301,22 +370,16 @@ def wait_for_key(state: MachineState, ram: bytearray, _: int, __: int) -> None:
     keywait.begin(state)
 
 
-@_defines("FX07", 78, timed=True)
+@_defines("FX07", 78, acts_at=70)
 def read_delay(state: MachineState, ram: bytearray, vx: int, _: int) -> None:
-    state.clock.spend(70)
     ram[vx] = state.clock.delay
-    state.clock.spend(8)
 
 
-@_defines("FX15", 78, timed=True)
+@_defines("FX15", 78, acts_at=72)
 def set_delay(state: MachineState, ram: bytearray, vx: int, _: int) -> None:
-    state.clock.spend(72)
     state.clock.delay = ram[vx]
-    state.clock.spend(6)
 
 
-@_defines("FX18", 78, timed=True)
+@_defines("FX18", 78, acts_at=72)
 def set_sound(state: MachineState, ram: bytearray, vx: int, _: int) -> None:
-    state.clock.spend(72)
     state.clock.sound = ram[vx]
-    state.clock.spend(6)

@@ -4,7 +4,6 @@ Each phase is a short loop on the VIP, and the machine can pause before any turn
 only at a pause, so a phase takes all the turns that start before `until` in one go.
 """
 
-from vipmaster.vip.clock import FRAME
 from vipmaster.vip.state import MachineState, Phase
 
 SETUP = 102
@@ -85,5 +84,5 @@ def _restart_tone(state: MachineState, lead: int) -> None:
 def _by_interrupt(state: MachineState, count: int, until: int) -> int:
     """`until`, or the start of the interrupt `count` from now if that is sooner."""
     clock = state.clock
-    start = clock.due + FRAME * (count - 1)
+    start = clock.due + clock.period * (count - 1)
     return start if start < until and clock.display_on else until

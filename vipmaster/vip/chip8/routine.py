@@ -6,56 +6,38 @@ the display page.
 
 from collections.abc import Collection
 
-from vipmaster.vip.cdp1802 import IDL, UNDEFINED
+from vipmaster.vip.cdp1802 import IDL, STEADY_BRANCHES, UNDEFINED
 from vipmaster.vip.chip8.sprites import NO_INTERRUPT
-from vipmaster.vip.faults import Fault
+from vipmaster.vip.faults import USE_AN_INTERPRETER, Fault
 from vipmaster.vip.memory import PROGRAM_START, RAM_SIZE
 from vipmaster.vip.state import MachineState, Phase
+from vipmaster.vip.wiring import Wiring
 
 ENTRY = 38
 EXIT = 2
 
 # What the interpreter keeps in which register.
-INTERRUPT, SP, CALLED, INTERPRETER, PC, VX, VY, TIMERS, RANDOM, INDEX, PAGE = range(1, 12)
+DMA, INTERRUPT, SP, CALLED, INTERPRETER, PC, VX, VY, TIMERS, RANDOM, INDEX, PAGE = range(12)
 FETCH_LOOP = 0x0042
 
-# Branches whose test cannot change while they branch to themselves: all but those on Q and EF1.
-_STEADY_BRANCHES = frozenset(bytes.fromhex("30 32 33 36 3A 3B 3D 3E 3F C0 C2 C3 CA CB"))
 
-
-class _Wiring:
-    """The VIP as the 1802's pins find it."""
+class _RoutineWiring(Wiring):
+    """The same wiring, but it notes when the routine uses the interpreter's bytes."""
 
     def __init__(self, state: MachineState) -> None:
-        self._state = state
-        self.read = state.memory.peek
-        self.write = state.memory.poke
+        super().__init__(state)
+        self._peek, self._poke = self.read, self.write
+        self.read, self.write = self._read, self._write
 
-    @property
-    def q(self) -> bool:
-        return self._state.clock.q
+    def _read(self, address: int) -> int:
+        if address < PROGRAM_START:
+            self._state.note_interpreter_use("reads", address, 1)
+        return self._peek(address)
 
-    @q.setter
-    def q(self, level: bool) -> None:
-        self._state.clock.q = level
-
-    def flag(self, number: int) -> bool:
-        state = self._state
-        if number == 1:
-            return state.clock.near_picture_edge()
-        return number == 3 and bool(state.keys >> state.latch & 1)
-
-    def output(self, port: int, byte: int) -> None:
-        if port == 1:
-            self._state.clock.display_on = False
-        elif port == 2:
-            self._state.latch = byte & 0xF
-            self._state.tested |= 1 << (byte & 0xF)
-
-    def input(self, port: int) -> int:
-        if port == 1:
-            self._state.clock.display_on = True
-        return 0
+    def _write(self, address: int, byte: int) -> None:
+        if address < PROGRAM_START:
+            self._state.note_interpreter_use("patches", address, 1)
+        self._poke(address, byte)
 
 
 def enter(state: MachineState, address: int) -> None:
@@ -97,11 +79,11 @@ def _register_page(state: MachineState) -> int:
 def run(state: MachineState, until: int, stops: Collection[int] = ()) -> None:
     """Run 1802 instructions, at least one, up to `until`, one of `stops`, or the return."""
     clock, cpu, r, ram = state.clock, state.cpu, state.cpu.r, state.memory.ram
-    bus, tracer, address = _Wiring(state), state.tracer, r[cpu.p]
+    bus, tracer, address = _RoutineWiring(state), state.tracer, r[cpu.p]
     while cpu.p != INTERPRETER:
         address = r[cpu.p]
         if not PROGRAM_START <= address < RAM_SIZE:
-            raise _fault(state, "is outside 0200-0FFF, where programs live")
+            raise _fault(state, f"is outside 0200-0FFF, where programs live; {USE_AN_INTERPRETER}")
         opcode = ram[address]
         if opcode == UNDEFINED:
             raise _fault(state, "is not an instruction")
@@ -110,7 +92,7 @@ def run(state: MachineState, until: int, stops: Collection[int] = ()) -> None:
         cycles = cpu.execute(bus, opcode)
         if opcode == IDL:
             cycles = max(cycles, clock.due - clock.cycles)
-        elif r[cpu.p] == address and opcode in _STEADY_BRANCHES and address not in stops:
+        elif r[cpu.p] == address and opcode in STEADY_BRANCHES and address not in stops:
             cycles *= _turns_in_place(state, cycles, until)
         _spend(state, cycles)
         if cpu.p == INTERPRETER:
@@ -127,7 +109,9 @@ def run(state: MachineState, until: int, stops: Collection[int] = ()) -> None:
 def _turns_in_place(state: MachineState, cycles: int, until: int) -> int:
     """How many turns of a branch to itself can be taken at once."""
     clock, r = state.clock, state.cpu.r
-    is_under_the_stack = (r[SP] - r[state.cpu.p]) % RAM_SIZE <= 4  # An interrupt would rewrite it.
+    is_under_the_stack = (
+        r[SP] - r[state.cpu.p]
+    ) % state.memory.size <= 4  # An interrupt would rewrite it.
     if is_under_the_stack or has_own_interrupt(state):
         until = min(until, clock.due)
     clock.delay, clock.sound = divmod(r[TIMERS], 0x100)
@@ -142,6 +126,7 @@ def _spend(state: MachineState, cycles: int) -> None:
         return
     cpu, r, frame = state.cpu, state.cpu.r, clock.frame
     clock.delay, clock.sound = divmod(r[TIMERS], 0x100)
+    was_timing = clock.delay > 0
     clock.spend(cycles)
     r[TIMERS] = clock.delay << 8 | clock.sound
     if not clock.display_on:
@@ -151,12 +136,17 @@ def _spend(state: MachineState, cycles: int) -> None:
     cpu.t = cpu.x << 4 | cpu.p
     state.memory.write(r[SP] - 2 & 0xFFFF, bytes((cpu.d, cpu.t)))
     r[RANDOM] = r[RANDOM] + clock.frame - frame & 0xFFFF
+    r[DMA] = (r[PAGE] & 0xFF00) + state.model.display_bytes & 0xFFFF
+    if was_timing:  # The interrupt routine counts the delay timer down in RB's low byte.
+        r[PAGE] = r[PAGE] & 0xFF00 | clock.delay
 
 
 def _return(state: MachineState) -> None:
     r = state.cpu.r
     if r[INTERPRETER] != FETCH_LOOP:
-        raise state.fault(f"the routine returns with R4 changed to {r[INTERPRETER]:04X}")
+        raise state.fault(
+            f"the routine returns with R4 changed to {r[INTERPRETER]:04X}; {USE_AN_INTERPRETER}"
+        )
     if r[VX] & 0xFF00 != _register_page(state):
         raise state.fault(f"the routine returns with R6's high byte changed to {r[VX] >> 8:02X}")
     _spend(state, EXIT)
@@ -181,7 +171,10 @@ def refuse_custom_interrupt(state: MachineState) -> Fault:
     """Stop for good, as a frame has started that only the program's own routine could show."""
     state.derailed = True
     change = "R1 changed" if state.cpu.ie else "interrupts disabled"
-    return state.fault(f"a frame started with {change}; a custom display routine cannot run here")
+    return state.fault(
+        f"a frame started with {change}; a custom display routine cannot run here; "
+        f"{USE_AN_INTERPRETER}"
+    )
 
 
 def _fault(state: MachineState, cause: str) -> Fault:

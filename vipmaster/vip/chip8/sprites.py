@@ -1,49 +1,80 @@
 """DXYN: shift a sprite into the work area, wait for the interrupt, then XOR it onto the page."""
 
-from vipmaster.vip.memory import RAM_SIZE
+from vipmaster.vip.memory import PROGRAM_START
+from vipmaster.vip.quirks import NO_WAIT, WRAP
 from vipmaster.vip.state import MachineState
 
 _RIGHT_BYTE = 16  # cycles a row, which the last column has no use for
+_NOP = 3  # cycles; programs remove the VIP's wait by writing a NOP over its IDL
 NO_INTERRUPT = "waits for the display's interrupt, but the display is off"
+
+# For each shift, tables for `translate` that give the two bytes into which a row is shifted.
+_LEFT = [bytes(row >> shift for row in range(256)) for shift in range(8)]
+_RIGHT = [bytes(row << 8 >> shift & 0xFF for row in range(256)) for shift in range(8)]
+
+Column = bytearray  # A byte for each row.
 
 
 def draw(state: MachineState, x: int, y: int, height: int) -> None:
-    """The position wraps round the screen, but the sprite is clipped at its edges."""
-    clock, ram, model = state.clock, state.memory.ram, state.model
-    if not clock.display_on:
+    """The position wraps round the screen. On a VIP the sprite is then clipped at the edges."""
+    clock, model, quirks = state.clock, state.model, state.quirks
+    waits = NO_WAIT not in quirks
+    if waits and not clock.display_on:
         raise state.refuse(f"a sprite {NO_INTERRUPT}")
     column, shift, y = x >> 3 & 7, x & 7, y % model.height
-    _shift_into_work_area(state, height, shift)
-    clock.spend(model.sprite_setup + height * (46 + 20 * shift))
-    clock.idle()
+    left, right = _shift_into_work_area(state, height, shift)
 
     if y + height < model.height:
         rows, cycles = height, model.sprite_finish_unclipped
     else:
         rows, cycles = model.height - y, model.sprite_finish
-    work, start = model.work_area, (state.page << 8) + 8 * y + column
-    xor_rows = _xor_rows if state.page == model.display_page else _xor_rows_anywhere
-    collisions = xor_rows(state, start, ram[work : work + 2 * rows : 2])
-    if column < 7:
-        collisions += xor_rows(state, start + 1, ram[work + 1 : work + 2 * rows : 2])
-    else:
+    start = (state.page << 8) + 8 * y + column
+    collisions = _xor_column(state, start, left[:rows])
+    if column == 7:
         cycles -= _RIGHT_BYTE * rows
-    ram[model.v0 + 0xF] = collisions > 0
-    clock.spend(cycles + rows * model.sprite_row + 4 * collisions)
+    elif shift:
+        collisions += _xor_column(state, start + 1, right[:rows])
+    if WRAP in quirks:
+        top = start - 8 * y
+        collisions += _xor_column(state, top, left[rows:])
+        collisions += _xor_column(state, top - column + (column + 1) % 8, right[rows:])
+        if column == 7:
+            collisions += _xor_column(state, start - 7, right[:rows])
+    state.memory.ram[model.v0 + 0xF] = collisions > 0
+
+    # Nothing can look at the machine in the middle of DXYN, so its time is spent last.
+    setup = model.sprite_setup + height * (46 + 20 * shift)
+    cycles += rows * model.sprite_row + 4 * collisions
+    if model.speed:
+        clock.spend(clock.due - clock.cycles if waits else model.instruction_cycles)
+    elif waits:
+        clock.spend(setup)
+        clock.spend(max(2, clock.due - clock.cycles) + cycles)  # The 1802's IDL, and the drawing.
+    else:
+        clock.spend(setup + _NOP + cycles)
 
 
-def _shift_into_work_area(state: MachineState, height: int, shift: int) -> None:
-    """Row by row, since I may point into the work area itself."""
-    ram, peek, source = state.memory.ram, state.memory.peek, state.i
-    work = state.model.work_area
-    for target in range(work, work + 2 * height, 2):
-        row = (ram[source] if source < RAM_SIZE else peek(source)) << 8 >> shift
-        ram[target], ram[target + 1] = row >> 8, row & 0xFF
-        source += 1
+def _shift_into_work_area(state: MachineState, height: int, shift: int) -> tuple[Column, Column]:
+    """Leave the shifted sprite in the work area, and return its left and right bytes."""
+    memory, source, work = state.memory, state.i, state.model.work_area
+    ram, end = memory.ram, work + 2 * height
+    if source < PROGRAM_START:
+        state.note_interpreter_use("reads", source, height)
+    if height and source + height <= work:
+        sprite = ram[source : source + height]
+        ram[work:end:2] = sprite.translate(_LEFT[shift])
+        ram[work + 1 : end : 2] = sprite.translate(_RIGHT[shift])
+    else:  # Row by row, since I may point into the work area itself.
+        for offset, target in enumerate(range(work, end, 2)):
+            row = memory.peek(source + offset) << 8 >> shift
+            ram[target], ram[target + 1] = row >> 8, row & 0xFF
+    return ram[work:end:2], ram[work + 1 : end : 2]
 
 
-def _xor_rows(state: MachineState, address: int, rows: bytearray) -> int:
+def _xor_column(state: MachineState, address: int, rows: Column) -> int:
     """Draw one column of bytes, and count those that turn a pixel off."""
+    if state.page != state.model.display_page:
+        return _xor_column_anywhere(state, address, rows)
     ram, collisions = state.memory.ram, 0
     for row in rows:
         if row:
@@ -55,7 +86,7 @@ def _xor_rows(state: MachineState, address: int, rows: bytearray) -> int:
     return collisions
 
 
-def _xor_rows_anywhere(state: MachineState, address: int, rows: bytearray) -> int:
+def _xor_column_anywhere(state: MachineState, address: int, rows: Column) -> int:
     """The same, where machine code has moved the display: over code, a mirror or the monitor."""
     memory, collisions = state.memory, 0
     for row in rows:

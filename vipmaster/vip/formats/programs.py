@@ -1,35 +1,58 @@
 """Makes a program of a file's contents, and refuses those that a VIP cannot hold."""
 
 import os
+from collections.abc import Iterable
+from hashlib import sha1
 from pathlib import Path
 
+from vipmaster.vip.dialects import ADVICE, BY_SUFFIX, ORIGINS
 from vipmaster.vip.formats.contents import TWO_PAGE_SUFFIX, Contents, read_contents
-from vipmaster.vip.memory import PROGRAM_START, RAM_SIZE
-from vipmaster.vip.model import TWO_PAGE
-from vipmaster.vip.rom import ProgramError, Rom
+from vipmaster.vip.memory import MONITOR_START, PROGRAM_START, RAM_SIZE
+from vipmaster.vip.model import BARE_BOARD, TWO_PAGE
+from vipmaster.vip.rom import ProgramError, Rom, TooLarge
+from vipmaster.vip.setup import Setup
 
 # How a memory image starts. As CHIP-8 this would fault at once, so no program is mistaken for one.
 _IMAGE_START = bytes.fromhex("91BB FF01")
+_RCA_INTERPRETER_SHA1 = "8aa634c239004ff041c9adbf9144bd315ab5fc77"
 
 
-def read_program(path: str | os.PathLike[str], *, display: str | None = None) -> Rom:
-    """The program in a binary, Intel HEX, listing or bare hex file.
+def read_program(
+    path: str | os.PathLike[str],
+    *,
+    display: str | None = None,
+    quirks: str | Iterable[str] | None = None,
+    speed: int | None = None,
+    native: bool = False,
+    interpreter: bytes | None = None,
+    monitor: bytes | None = None,
+) -> Rom:
+    """The program in a binary, Intel HEX, listing or bare hex file. The options are `Vip`'s.
 
     `display` is for a file whose name, addresses and first bytes do not show it.
     """
     if not isinstance(path, str | os.PathLike):
         raise ProgramError(f"a path is a str or a Path, not {type(path).__name__}")
-    path = Path(path)
+    setup = Setup(quirks, speed, native, interpreter, monitor)
+    return read_for_setup(Path(path), display, setup)[1]
+
+
+def read_for_setup(path: Path, display: str | None, setup: Setup) -> tuple[Rom, Rom]:
+    """Return the program as the file has it, and the same under `setup`."""
     contents = read_contents(path)
     try:
-        data = _placed(contents)
-        if data.startswith(_IMAGE_START) and len(data) <= RAM_SIZE:
-            data = _program_in_image(data)
-        rom = Rom.for_display(named_for_display(data, contents.suffix), display).check_size()
+        program = Rom(_image(contents), BARE_BOARD) if setup.native else _program(contents)
+        program = Rom.for_display(program, display)
+        program.notes, program.named_dialect = contents.notes, BY_SUFFIX.get(contents.suffix)
+        return program, _applied(setup, program, contents)
     except ProgramError as error:
         raise ProgramError(f"{path}: {error}") from None
-    rom.notes = contents.notes
-    return rom
+
+
+def read_image(path: Path) -> bytes:
+    """The bytes of an interpreter or a monitor ROM, in any of the forms that a program can have."""
+    contents = read_contents(path)
+    return contents.data if contents.origin == MONITOR_START else _image(contents)
 
 
 def named_for_display(data: bytes, suffix: str) -> bytes:
@@ -37,27 +60,52 @@ def named_for_display(data: bytes, suffix: str) -> bytes:
     return Rom(data, TWO_PAGE) if suffix == TWO_PAGE_SUFFIX else data
 
 
-def _program_in_image(image: bytes) -> bytes:
-    rom = Rom(image[PROGRAM_START:])
-    return rom[: rom.room]
+def _image(contents: Contents) -> bytes:
+    """The bytes from address 0000 on."""
+    return bytes(contents.origin or 0) + contents.data
 
 
-def _placed(contents: Contents) -> bytes:
-    """The bytes, once the addresses that they were written for are known to suit a VIP.
+def _program(contents: Contents) -> Rom:
+    """The program, once the address that it was written for is known to suit a VIP.
 
     Addresses count from 0200, from 0260 for the two-page display, or from 0000 in a memory image
     or the dump of a binary ROM.
     """
-    if not (origin := contents.origin):
-        return contents.data
-    program = Rom(contents.data, TWO_PAGE if origin == TWO_PAGE.program_start else None)
-    if origin != program.origin:
+    data, origin = contents.data, contents.origin
+    if not origin and data.startswith(_IMAGE_START) and len(data) <= RAM_SIZE:
+        image = Rom(data, BARE_BOARD)
+        if _is_patched(data[:PROGRAM_START]):
+            return image
+        data = image.without_interpreter()
+    is_two_page = origin == TWO_PAGE.program_start
+    program = Rom(
+        data if origin else named_for_display(data, contents.suffix),
+        TWO_PAGE if is_two_page else None,
+    )
+    if origin and origin != program.origin:
+        dialect = ORIGINS.get(origin)
         raise ProgramError(
-            f"line {contents.line_reaching(origin)}: the first address is {origin:04X}; "
-            "programs start at 0200, or at 0260 for 64x64"
+            f"line {contents.line_reaching(origin)}: the first address is {origin:04X}; programs "
+            f"start at 0200, or at 0260 for 64x64{f'; {ADVICE[dialect]}' if dialect else ''}"
         )
-    if len(program) > program.room:
-        end = program.model.program_end
-        line = contents.line_reaching(end)
-        raise ProgramError(f"line {line}: the program is too large, going past {end - 1:04X}")
     return program
+
+
+def _is_patched(interpreter: bytes) -> bool:
+    """Whether an image's interpreter is neither RCA's own nor a blank left in place of it."""
+    is_blank = len(set(interpreter[len(_IMAGE_START) :])) <= 1
+    return not is_blank and sha1(interpreter).hexdigest() != _RCA_INTERPRETER_SHA1
+
+
+def _applied(setup: Setup, program: Rom, contents: Contents) -> Rom:
+    """As `setup.apply`, but a listing that does not fit is refused by its line."""
+    try:
+        return setup.apply(program)
+    except TooLarge as error:
+        if not contents.origin:
+            raise
+        end = error.rom.model.program_end
+        raise ProgramError(
+            f"line {contents.line_reaching(end)}: the program is too large, "
+            f"going past {end - 1:04X}{error.rom.size_advice()}"
+        ) from None

@@ -14,6 +14,7 @@ HOLD_FRAMES = 4
 TAP_FRAMES = 11
 
 _KEY_TEST = re.compile(rb"[\xE0-\xEF][\x9E\xA1]")  # EX9E and EXA1
+_1802_KEY_TEST = re.compile(rb"[\x36\x3E]")  # B3 and BN3
 
 
 class PendingKeys(NamedTuple):
@@ -111,17 +112,23 @@ class KeypadDriver:
 
     def key_tests(self) -> set[int]:
         """The addresses where a program that polls the keypad may ask for a queued key."""
-        tests = _KEY_TEST.finditer(self.machine.memory) if self.queue else ()
+        key_test = _1802_KEY_TEST if self.machine.model.is_bare else _KEY_TEST
+        tests = key_test.finditer(self.machine.memory) if self.queue else ()
         return {test.start() for test in tests}
 
     def answer_key_test(self) -> None:
         """Press the next queued key, if the program is about to test that very one."""
-        machine = self.machine
         ready = self.queue and self.typing is None and self.quiet_frames >= HOLD_FRAMES
-        if ready and machine.phase is Phase.CHIP8 and _KEY_TEST.match(machine.memory, machine.pc):
-            tested = machine.v[machine.memory[machine.pc] & 0xF] & 0xF
-            if tested == self.queue[0]:
-                self._type_next()
+        if ready and self._key_about_to_be_tested() == self.queue[0]:
+            self._type_next()
+
+    def _key_about_to_be_tested(self) -> int | None:
+        machine = self.machine
+        if machine.model.is_bare:
+            return machine.latched_key if _1802_KEY_TEST.match(machine.memory, machine.pc) else None
+        if machine.phase is Phase.CHIP8 and _KEY_TEST.match(machine.memory, machine.pc):
+            return machine.v[machine.memory[machine.pc] & 0xF] & 0xF
+        return None
 
     def _type_next(self) -> None:
         self.typing = self.queue.popleft()

@@ -1,0 +1,84 @@
+"""What a user asks for in running a program: quirks and a speed, or the bare board."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from vipmaster.vip.known_programs import needs_of
+from vipmaster.vip.memory import LARGE_RAM_SIZE, MONITOR_SIZE, PROGRAM_START, RAM_SIZE
+from vipmaster.vip.model import MODELS, bare_board, variant
+from vipmaster.vip.quirks import AUTO, NO_WAIT, check_speed, parse_quirks
+from vipmaster.vip.rom import ProgramError, Rom
+
+
+class Setup(NamedTuple):
+    """With nothing set, a program stays on the model that it has."""
+
+    quirks: str | Iterable[str] | None = None  # as `--quirks` takes them, "auto" included
+    speed: int | None = None
+    native: bool = False
+    interpreter: bytes | None = None
+    monitor: bytes | None = None
+
+    def apply(self, program: Rom) -> Rom:
+        """Return the program on the model that is asked for, once it is known to fit there."""
+        check_speed(self.speed)
+        if not program:
+            raise ProgramError("the program is empty")
+        if self.native or self.interpreter is not None or program.model.is_bare:
+            return self._on_bare_board(program).check_size()
+        if self.monitor is not None:
+            raise ProgramError("a monitor is used only with --native or --interpreter")
+        if self.quirks is None and self.speed is None:
+            return program.check_size()
+        return self._under_other_rules(program).check_size()
+
+    def _under_other_rules(self, program: Rom) -> Rom:
+        display = program.model.display
+        quirks = program.model.quirks if self.quirks is None else parse_quirks(self.quirks)
+        speed, departs = self.speed, bool(quirks or self.speed)
+        if AUTO in quirks:
+            needs = needs_of(program)
+            quirks, speed = quirks - {AUTO} | needs.quirks, speed or needs.speed
+        # A change of timing alone keeps the VIP's memory map, on which machine code may depend.
+        is_too_large = len(program) > Rom(program, MODELS[display]).room
+        needs_room = quirks - {NO_WAIT} or (departs and is_too_large)
+        ram_size = LARGE_RAM_SIZE if needs_room else RAM_SIZE
+        return Rom(program, variant(display, quirks, speed, ram_size))
+
+    def _on_bare_board(self, program: Rom) -> Rom:
+        if self.speed or parse_quirks(self.quirks or ()) - {AUTO}:
+            raise ProgramError(
+                "quirks and a speed are for the built-in CHIP-8; "
+                "on the bare board the program's own interpreter decides"
+            )
+        if self.native and self.interpreter is not None:
+            raise ProgramError("a native program needs no interpreter; give one or the other")
+        monitor = program.model.monitor
+        if self.monitor is not None:
+            monitor = _checked_bytes("monitor", self.monitor)
+            if len(monitor) != MONITOR_SIZE:
+                raise ProgramError(f"a monitor ROM is {MONITOR_SIZE} bytes, not {len(monitor)}")
+        if self.interpreter is None:
+            return Rom(program, bare_board(monitor))
+        if program.model.is_bare:
+            program = program.without_interpreter()
+        interpreter = _checked_bytes("interpreter", self.interpreter)
+        if not 0 < len(interpreter) <= RAM_SIZE:
+            raise ProgramError(f"an interpreter is 1 to {RAM_SIZE} bytes, not {len(interpreter)}")
+        origin = Rom(program, MODELS[program.model.display]).check_size().origin
+        if len(interpreter) < origin != PROGRAM_START:
+            raise ProgramError(
+                "a 64x64 program needs the two-page display routine at 0200-025F, "
+                "which neither it nor this interpreter has"
+            )
+        image = bytearray(interpreter.ljust(origin, b"\0"))
+        image[origin : origin + len(program)] = program
+        rom = Rom(bytes(image), bare_board(monitor))
+        rom.notes = program.notes
+        return rom
+
+
+def _checked_bytes(name: str, value: object) -> bytes:
+    if not isinstance(value, bytes | bytearray | memoryview):
+        raise ProgramError(f"the {name} is given as bytes, not {type(value).__name__}")
+    return bytes(value)

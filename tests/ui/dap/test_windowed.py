@@ -40,6 +40,19 @@ def test_the_editor_follows_the_windows_pause_and_new_game(editor):
     assert editor.console("breakpoints").count("Breakpoint") == 1
 
 
+def test_saving_replays_the_keys_and_stops_at_the_same_breakpoint(editor, program):
+    text = ": main\n  v0 := key\n  v1 := 1\n  v2 := 2\n  loop again"
+    program.write_text(text)
+    editor.launch(program, window=True)
+    editor.set_lines(program, 4)
+    editor.console("keys 9")
+    editor.move("continue")
+    program.write_text("# New\n" + text.replace("v1 := 1", "v1 := 7"))
+    editor.wait_for("continued")  # Without it, VS Code goes on showing the old stop.
+    assert editor.wait_for("stopped")["reason"] == "breakpoint"
+    assert (editor.line, editor.value("v0"), editor.value("v1")) == (5, 9, 7)
+
+
 def test_a_window_that_fails_ends_the_session_with_the_reason(editor, program, monkeypatch):
     def fail():
         raise pygame.error("the display has gone")

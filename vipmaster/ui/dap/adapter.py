@@ -79,7 +79,7 @@ class Adapter:
         if not self.is_started:
             return
         self.note_program()
-        debugger, self.stop = self.debugger, None
+        debugger = self.debugger
         if self.options.no_debug:
             for point in debugger.points:
                 debugger.points.enable(point, False)
@@ -116,10 +116,10 @@ class Adapter:
             self.show_error(debugger.reload_error.cause)
         for change in self.breakpoints.changes(self.sources):
             self.send("breakpoint", change)
-        if debugger.running and self.stop:
+        if self.stop and (debugger.stop is not self.stop or self._has_moved):
             self.stop = None
             self.send("continued", {"threadId": THREAD, "allThreadsContinued": True})
-        elif debugger.stop and (debugger.stop is not self.stop or self._has_moved):
+        if debugger.stop and self.stop is None:
             self._note_stop(debugger.stop)
 
     @property

@@ -60,9 +60,9 @@ def _read_rom(path: Path) -> bytes:
 
 
 def _program_of_any_size(path: Path) -> bytes:
-    """Any bytes may be a ROM, even ones that spell hex, so a ROM's name is taken at its word."""
+    """The file's program. One named as a binary is that, since any bytes may be a ROM."""
     contents = read_contents(path, trust_name=True)
-    if path.suffix.lower() not in BINARY_SUFFIXES:
+    if path.suffix.lower() not in BINARY_SUFFIXES and path.is_file():  # A pipe reads only once.
         try:
             return read_program(path)
         except ProgramError:

@@ -1,4 +1,4 @@
-"""Each instruction and its Octo statement, once, for the assembler and the disassembler alike."""
+"""The table of instructions and their Octo statements, for the assembler and disassembler."""
 
 import re
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Where the assembler gives up. Octo has no limits, and a runaway macro would take all memory."""
+"""The assembler's size limits. Octo has none, and a runaway macro would take all memory."""
 
 from vipmaster.support.files import MIB
 

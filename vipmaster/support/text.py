@@ -4,7 +4,7 @@ from contextlib import suppress
 
 
 def printable(text: str) -> str:
-    """`text` with its control characters spelt out, so that no file can steer a terminal."""
+    """`text` with its control characters escaped, so that a terminal does not act on them."""
     with suppress(UnicodeError):  # In an ASCII locale, a name's accents come as escaped bytes.
         text = text.encode(errors="surrogateescape").decode()
     return "".join(
@@ -13,7 +13,7 @@ def printable(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    """Safe to show, even where a file's name has a line break in it."""
+    """`text` made printable and kept on one line, since a file's name may hold a line break."""
     return printable(text).replace("\n", "\\n")
 
 

@@ -1,4 +1,4 @@
-"""The operators of `:calc`. Octo's are JavaScript's: doubles, on which nothing is an error."""
+"""The operators of `:calc`, which work as JavaScript's do: on doubles, and never raising."""
 
 import math
 import operator
@@ -18,7 +18,7 @@ def is_true(value: float) -> bool:
 
 
 def _total(function: Unary) -> Unary:
-    """The function, with a value where Python's would raise."""
+    """Wrap a function so that it returns infinity or NaN where Python's would raise."""
 
     def apply(x: float) -> float:
         try:
@@ -40,7 +40,7 @@ def _bitwise(function: Callable[[int, int], int]) -> Binary:
 
 
 def _choice(choose: Callable[..., float]) -> Binary:
-    """`min` or `max`, for which NaN is catching and -0 is less than 0."""
+    """JavaScript's `min` or `max`: NaN if either operand is, and -0 is less than 0."""
 
     def apply(x: float, y: float) -> float:
         if math.isnan(x) or math.isnan(y):

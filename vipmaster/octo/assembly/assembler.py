@@ -1,4 +1,4 @@
-"""One pass over the tokens, a statement at a time. A label used early is patched in later."""
+"""Assembles in one pass over the tokens. A label used before its definition is patched later."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -114,7 +114,7 @@ def _read_statements(program: Program) -> None:
 
 
 def _call(program: Program, name: Token) -> None:
-    """A name by itself calls a subroutine."""
+    """Assemble a name that stands by itself, which calls a subroutine."""
     if name.value in KEYWORDS:
         raise program.names.mismatch(name, "a statement")
     if program.tokens.peek() in ASSIGNMENTS and name.value not in program.names.labels:
@@ -149,7 +149,7 @@ def _why_undefined(program: Program, name: str) -> str:
 
 
 def _note_misspelling(error: AssemblyError, program: Program, sources: list[Source]) -> None:
-    """A misspelt keyword passes for a call to a later label, and the error comes after it."""
+    """Add a note on a misspelt keyword, which was taken for a call and may be the real cause."""
     known = [*_STATEMENTS, *sorted(program.macros.names), "random", "hex", "bighex", "long"]
     for name in islice(reversed(program.names.awaited), _SUSPECTS):
         if hint := suggestion(name, known, 0.65):

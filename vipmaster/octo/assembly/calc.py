@@ -1,4 +1,4 @@
-"""Expressions in braces. There is no precedence: an operator takes everything to its right."""
+"""Evaluates expressions in braces, where an operator takes everything to its right."""
 
 import math
 import re

@@ -178,7 +178,7 @@ def _known_address(program: Program) -> int:
 
 
 def _proto(program: Program, _: Token) -> None:
-    """Early Octo wanted labels declared before use. Old sources still do it."""
+    """Skip a label's forward declaration, which early Octo needed and old sources still have."""
     program.tokens.take("a name")
 
 

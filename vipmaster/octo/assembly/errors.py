@@ -1,4 +1,4 @@
-"""Diagnostics that say where, what, and what to try."""
+"""The assembler's errors and warnings, each with its place and an excerpt of the source."""
 
 import re
 import unicodedata
@@ -21,13 +21,13 @@ class AssemblyError(ValueError):
 
     @classmethod
     def at(cls, token: Token, message: str) -> "AssemblyError":
-        """Blame a token, and list the macro calls that led to it."""
+        """The error for a token, with a note for each macro call that led to it."""
         error = cls("\n".join([remark(token, "error", message), *_expansion_notes(token)]))
         error.location, error.message = token.location, message
         return error
 
     def also(self, token: Token, message: str) -> "AssemblyError":
-        """Point at a second place that has a part in the fault."""
+        """Add a note that points at a second place in the source."""
         self.args = (f"{self}\n{remark(token, 'note', message)}",)
         return self
 

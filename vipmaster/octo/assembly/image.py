@@ -47,7 +47,7 @@ class Image:
         self.here = address
 
     def release_entry(self) -> None:
-        """Give the bytes held for the jump to `main` back, and go on from there."""
+        """Free the two bytes reserved for the jump to `main`, and continue at their address."""
         self.entry = None
         self.here = self.origin
         self._written[:_ENTRY_SIZE] = bytes(_ENTRY_SIZE)

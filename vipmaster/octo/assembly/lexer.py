@@ -26,7 +26,7 @@ _WORDS_REMEMBERED = 10_000
 
 
 def tidy(source: Source) -> Source:
-    """The source without the marks that editors and web pages leave on a text."""
+    """The source with LF line ends, no byte-order mark, and pasted no-break spaces made plain."""
     text = clean_text(source.text)
     # A no-break space between statements shows that the text was pasted, strings and all.
     # One that appears only in a string is meant, and Octo would keep it.

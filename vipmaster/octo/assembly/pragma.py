@@ -1,4 +1,4 @@
-"""`#pragma display 64x64`: a source names its display in what Octo takes for a comment."""
+"""Reads `#pragma display 64x64`, which names a source's display and is a comment to Octo."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""A program in the course of assembly, and how its statements read their operands."""
+"""The state of an assembly in progress, and the methods that read operands."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""The tokens still to be read: the sources', behind any that macros have put in front."""
+"""The stream of tokens still to be read, where a macro's expansion goes to the front."""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -25,7 +25,7 @@ class TokenStream:
         return token
 
     def peek(self) -> str | float | None:
-        """The value of the next token, which stays to be taken."""
+        """The value of the next token, without taking it."""
         if not self._ahead:
             token = next(self._unread, None)
             if not token:
@@ -62,5 +62,5 @@ class TokenStream:
         raise AssemblyError.at(token, f"expected {expected}, found {quote(token.value)}{hint}")
 
     def insert(self, tokens: list[Token]) -> None:
-        """Have these read next."""
+        """Put tokens at the front, to be read next."""
         self._ahead += reversed(tokens)

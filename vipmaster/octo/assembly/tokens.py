@@ -1,4 +1,4 @@
-"""A token, and what it remembers of where it came from."""
+"""Tokens, each with its place in the source and the macro calls that produced it."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -34,7 +34,7 @@ class Token:
 
     @property
     def origin(self) -> "Token":
-        """The token outside every macro that this one is owed to."""
+        """The name in the outermost macro call that produced this token, or the token itself."""
         return self.expansion.origin if self.expansion else self
 
     @property

@@ -92,7 +92,7 @@ class _Writer:
         return Role.PATCHED if any(self._flow.claimed[address : address + 1]) else Role.DATA
 
     def _can_be_named(self, address: int) -> bool:
-        """A label goes between statements, and `:next` reaches one byte into one."""
+        """Whether a label can name the address: it starts a statement, or is one byte into one."""
         if not self._flow.origin <= address <= self._end:
             return False
         is_data = address == self._end or not self._flow.claimed[address]

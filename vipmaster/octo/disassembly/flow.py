@@ -40,7 +40,7 @@ class FlowNode(NamedTuple):
 
     @property
     def target(self) -> int:
-        """The address that it holds, if it is of a kind that holds one."""
+        """The address in the instruction, if it has one."""
         return int.from_bytes(self.code[2:]) if len(self.code) > 2 else self.opcode & 0xFFF
 
     @property
@@ -84,7 +84,7 @@ class Flow:
         self.roles.setdefault(address, set()).add(role)
 
     def _explore(self) -> None:
-        """Take what is certain first, so that a guess never displaces it."""
+        """Follow every path, the certain ones first, so that a guess never displaces them."""
         while self._pending:
             while self._pending:
                 self._visit(*self._pending.pop())
@@ -147,7 +147,7 @@ class Flow:
         return self._inline_bytes[entry]
 
     def _extend_table(self) -> None:
-        """Nothing says how long a `jump0` table is, so take entries while they look like code."""
+        """Add entries to a `jump0` table, whose length is unknown, while they look like code."""
         start, routine = self._tables[-1]
         entry = self.claimed.find(0, start, start + _TABLE_REACH)
         if entry > start and self._looks_like_code(entry):

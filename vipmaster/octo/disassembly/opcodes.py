@@ -1,4 +1,4 @@
-"""From an opcode back to its Octo statement."""
+"""Turns an opcode back into its Octo statement."""
 
 from collections.abc import Mapping
 from numbers import Real

@@ -99,6 +99,6 @@ def _arguments(configuration: _Configuration, entries: Json) -> argparse.Namespa
 
 def _option(name: str, value: object, is_flag: bool) -> list[str]:
     option = f"--{name.replace('_', '-')}"
-    if is_flag and isinstance(value, bool):
+    if value is True or (value is False and is_flag):
         return [option] if value else []
     return [f"{option}={','.join(map(str, value)) if isinstance(value, list) else value}"]

@@ -11,7 +11,7 @@ from vipmaster.vip.memory import RAM_SIZE
 class InstructionMap:
     """Instructions start where the source put them, at the machine's place, and at `anchor`.
 
-    What lies between those is read in pairs of bytes, and an odd byte has a row of its own.
+    What lies between those is decoded in order, and a byte that is left over has its own row.
     """
 
     def __init__(self, core: Core, anchor: int) -> None:
@@ -22,8 +22,9 @@ class InstructionMap:
         known.update(self._machine_code)
         self.starts: list[int] = []
         for start, end in pairwise([*sorted(a for a in known if 0 <= a < RAM_SIZE), RAM_SIZE]):
-            size = len(self._decode(start).code)
-            self.starts += [start, *range(start + size, end, 2)]
+            while start < end:
+                self.starts.append(start)
+                start += len(self._decode(start).code) if self._is_1802(start) else 2
 
     def row(self, index: int) -> views.DisassemblyRow:
         start, end = [*self.starts[index : index + 2], RAM_SIZE][:2]
@@ -34,4 +35,7 @@ class InstructionMap:
         return views.DisassemblyRow(start, data, " ".join(f"0x{byte:02X}" for byte in data), None)
 
     def _decode(self, address: int) -> views.DisassemblyRow:
-        return views.instruction_at(self._core, address, address in self._machine_code)
+        return views.instruction_at(self._core, address, self._is_1802(address))
+
+    def _is_1802(self, address: int) -> bool:
+        return self._core.machine.model.is_bare or address in self._machine_code

@@ -80,11 +80,14 @@ class Goal(NamedTuple):
 
 
 def depth(machine: Vip) -> int:
-    """How many calls the machine is in. 0NNN counts as one."""
+    """How many calls the machine is in. 0NNN counts as one. On the bare board none is known."""
+    if machine.model.is_bare:
+        return 0
     return (machine.model.stack_top - machine.sp) // 2 + (machine.phase is Phase.ROUTINE)
 
 
 def call_sites(machine: Vip) -> list[int]:
     """The address of each call that the machine is in, outermost first."""
     calls = [address - 2 & 0xFFFF for address in machine.stack]
-    return [*calls, machine.pc] if machine.phase is Phase.ROUTINE else calls
+    is_in_0nnn = machine.phase is Phase.ROUTINE and not machine.model.is_bare
+    return [*calls, machine.pc] if is_in_0nnn else calls

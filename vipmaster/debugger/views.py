@@ -102,7 +102,7 @@ def disassembly(core: Core, start: int, count: int, is_1802: bool) -> list[Disas
 
 def is_machine_code(core: Core, address: int) -> bool:
     """Whether an address is in an 1802 routine: one that is running, or that some 0NNN calls."""
-    return address in machine_code(core)
+    return core.machine.model.is_bare or address in machine_code(core)
 
 
 def machine_code(core: Core) -> set[int]:

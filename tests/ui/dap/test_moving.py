@@ -90,3 +90,17 @@ def test_the_editor_hears_of_motions_that_the_console_starts(launched):
     assert (launched.wait_for("stopped")["reason"], launched.line) == ("step", 8)
     launched.console("quit")
     launched.wait_for("terminated")
+
+
+def test_the_bare_board_is_debugged_by_instruction(editor, program):
+    image = program.with_suffix(".bin")
+    image.write_bytes(bytes.fromhex("22 22 F807 7B 7A 3004"))  # R2 moves, which is no call here.
+    editor.launch(image, native=True)
+    editor.move("next")
+    editor.move("next")
+    assert [frame["instructionPointerReference"] for frame in editor.frames] == ["0x002"]
+    asked = {"memoryReference": "0x005", "instructionOffset": -2, "instructionCount": 3}
+    rows = editor.ask("disassemble", **asked)["instructions"]
+    assert [row["instruction"] for row in rows] == ["LDI 0x07", "SEQ", "REQ"]
+    editor.ask("setInstructionBreakpoints", breakpoints=[{"instructionReference": "0x005"}])
+    assert (editor.move("continue")["reason"], editor.value("q")) == ("instruction breakpoint", 1)

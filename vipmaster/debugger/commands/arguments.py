@@ -73,8 +73,9 @@ def location(core: Core, text: str) -> Location:
         found = core.symbols.code_line(wanted)
         return Location(core.symbols.starts(found), found)
     target = address(core, text) if text else core.place.address
-    if not PROGRAM_START <= target < RAM_SIZE:
-        raise CommandError(f"code is from 0x200 to 0xFFF, and {quote(text)} is 0x{target:X}")
+    first = 0 if core.machine.model.is_bare else PROGRAM_START
+    if not first <= target < RAM_SIZE:
+        raise CommandError(f"code is from {first:#x} to 0xFFF, and {quote(text)} is 0x{target:X}")
     return Location((target,), core.symbols.place(target).line)
 
 

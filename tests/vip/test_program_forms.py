@@ -110,7 +110,8 @@ def test_the_user_is_told_of_records_that_were_left_out(cli, command):
         ("0200 6A02\n     10 times over\n0202 1202", "6A02 1202"),
         (
             "Memory: 0200-02FF\n0200 6A02\n0202 1202\n0300 to 03FF is free\n0420 work area\n"
-            "To go faster, change 0200 6A02 to 6A01.\nCopyright 1978\n12-25-1978\nLevel 10",
+            "To go faster, change 0200 6A02 to 6A01.\nCopyright 1978\n12-25-1978\nLevel 10\n"
+            "Ring the author on 555 0123",
             "6A02 1202",
         ),
         ("Mastermind 1978\nRCA 1802\nStarts at: 0200\nCRC32: 1234ABCD\n6A02 1202", "6A02 1202"),

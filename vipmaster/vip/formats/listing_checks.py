@@ -73,6 +73,8 @@ def _has_missing_row(words: list[str], loaded: dict[int, Chunk], width: int) -> 
         if not (match := _ADDRESS.fullmatch(as_digits(word))) or not has_digit(word):
             continue
         address, data = int(match[1], 16), words[at + 1]
+        if at > 2 and len(word) == 3 and (word + data).isdigit():
+            continue  # Far into a sentence, these are ordinary numbers, such as a telephone's.
         is_data = is_nearly_hex(data) and not is_english(data)
         is_pair = is_data and (len(data) in (4, width) or is_hex("".join(words[at + 1 : at + 3])))
         if (row := loaded.get(address)) is not None:

@@ -209,6 +209,13 @@ def test_a_key_wait_is_blamed_for_the_register_that_it_fills():
     assert (debugger.machine.pc, debugger.evaluate("v1")) == (0x200, 0)
 
 
+def test_each_tick_of_a_timer_in_a_key_wait_is_met_going_back():
+    debugger = debug(": main v0 := 9 delay := v0 v1 := key")
+    say(debugger, "frame 30", "watch delay")
+    values = [say(debugger, "reverse-continue") and debugger.evaluate("delay") for _ in range(10)]
+    assert values == [*range(1, 10), 0]
+
+
 def test_a_watch_owns_up_to_the_users_own_set_in_both_directions():
     debugger = debug(CALLS)
     say(debugger, "step 2", "set v9 = 7", "continue", "watch v9")

@@ -2,7 +2,7 @@ import pytest
 
 from tests.debugger.programs import CALLS, ECHO, NATIVE, debug, label, say
 from vipmaster.debugger import CommandError, Debugger, Reason, views
-from vipmaster.debugger.execution import forwards
+from vipmaster.debugger.execution import run_limit
 from vipmaster.debugger.symbols import Line
 
 
@@ -193,19 +193,25 @@ def test_a_key_wait_ends_when_its_own_key_is_up():
     ],
 )
 def test_a_run_that_nobody_can_interrupt_gives_up_and_says_so(program, commands, monkeypatch):
-    monkeypatch.setattr(forwards, "MOST_UNATTENDED_FRAMES", 200)
+    monkeypatch.setattr(run_limit, "MOST_FRAMES", 200)
     debugger = debug(program)
     assert say(debugger, *commands.split(";")).startswith("Gave up after ")
     assert debugger.stop.reason is Reason.INTERRUPTED
 
 
 def test_the_limit_spares_runs_of_a_set_length_and_those_that_can_be_interrupted(monkeypatch):
-    monkeypatch.setattr(forwards, "MOST_UNATTENDED_FRAMES", 30)
+    monkeypatch.setattr(run_limit, "MOST_FRAMES", 30)
     debugger = debug(": main loop v0 += 1 again")
     say(debugger, "step 900", "frame 100")
     assert debugger.machine.frame > 130
     debugger.execute("continue")
     assert not any(debugger.advance() for _ in range(10))
+
+
+def test_the_limit_spares_a_run_that_is_taking_its_queued_keys(monkeypatch):
+    monkeypatch.setattr(run_limit, "MOST_FRAMES", 100)
+    debugger = debug(ECHO)
+    assert "waiting for a key" in say(debugger, "keys " + "1" * 50, "continue")
 
 
 def test_no_more_keys_are_queued_than_a_saved_game_holds():

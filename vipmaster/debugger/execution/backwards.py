@@ -98,10 +98,18 @@ class Backwards:
             timeline.seek(hit.cycle)
             return Stop(Reason.DONE)
         if hit.changes:
-            timeline.seek(hit.cycle)
-            yield from Backwards(timeline, Points(), self._symbols, Goal(ANY_DEPTH)).motion()
+            yield from self._go_to_just_before(hit.cycle)
             return self._stop_for(hit)
         return None
+
+    def _go_to_just_before(self, cycle: int) -> Generator[None, None, None]:
+        """Go one step back from `cycle`. Within a key wait, where timers run, go only one frame."""
+        timeline, machine = self._timeline, self._timeline.machine
+        timeline.seek(cycle)
+        is_in_wait, frame = machine.next_address is None, machine.frame
+        yield from Backwards(timeline, Points(), self._symbols, Goal(ANY_DEPTH)).motion()
+        if is_in_wait and machine.frame < frame - 1:
+            timeline.seek(machine.model.frame_start(frame - 1))
 
     def _stop_for(self, hit: Hit) -> Stop:
         return stop_for(hit, self._timeline.machine, self._points, self._symbols)

@@ -5,24 +5,20 @@ from functools import lru_cache
 from vipmaster.debugger.breakpoints import Points
 from vipmaster.debugger.execution.history import STRIDE
 from vipmaster.debugger.execution.input_source import InputFailed
+from vipmaster.debugger.execution.run_limit import RunLimit
 from vipmaster.debugger.execution.stop_detector import StopDetector
 from vipmaster.debugger.execution.timeline import Timeline
 from vipmaster.debugger.stop_messages import fault_stop, stop_for
 from vipmaster.debugger.stops import Goal, Motion, Reason, Stop, depth
 from vipmaster.debugger.symbols import Symbols
 from vipmaster.debugger.variables import here
-from vipmaster.vip import FRAME_RATE, Fault, Phase, Vip
+from vipmaster.vip import Fault, Phase, Vip
 
 # A program answers a key, or ends, within this many frames if it is going to. Until then it is
 # run a frame at a time, so that the stop comes as soon as it could.
 _REACTION_FRAMES = 120
 _STRIDES_A_SLICE = 5  # For CHIP-8, where setting up a slice takes as long as running a stride.
 _JUMP, _BR = 0x1000, 0x3000  # in CHIP-8, and on the 1802
-
-# A run that nobody can interrupt gives up after an hour of the VIP's time. So that this takes
-# seconds, a frame that is slow to emulate counts as several.
-MOST_UNATTENDED_FRAMES = 60 * 60 * FRAME_RATE
-_MACHINE_CODE_WEIGHT, _CHECKED_WEIGHT, _INSTRUCTIONS_A_FRAME = 30, 6, 25
 
 _NEEDS_A_KEY = Stop(Reason.WAITING, "The program is waiting for a key; 'keys' queues some.")
 _NEEDS_A_RELEASE = Stop(Reason.WAITING, "The program is waiting for the key to come up.")
@@ -56,8 +52,7 @@ class Forwards:
         self._arrivals_left = goal.times
         self._first_frame = self._machine.frame
         self._had_ended = bool(self._input.ending)
-        self._is_limited = unattended and goal.cycle is None
-        self._weighted_frames = 0  # Run in the present, since the goal was last met.
+        self._limit = RunLimit(timeline) if unattended and goal.cycle is None else None
 
     def motion(self, may_stay: bool) -> Motion:
         machine, points = self._machine, self._points
@@ -65,33 +60,12 @@ class Forwards:
             return stop_for(hit, machine, points, self._symbols)
         try:
             stop = self._waiting()
-            while not (stop := stop or self._limited_slice()):
+            while not (stop := stop or self._slice()):
                 yield
         except Fault as fault:
             self._timeline.after_running()
             return fault_stop(fault)
         return stop
-
-    def _limited_slice(self) -> Stop | None:
-        machine = self._machine
-        if not self._is_limited or self._history.in_past:
-            return self._slice()
-        frame, instructions = machine.frame, machine.instructions
-        if stop := self._slice():
-            return stop
-        frames = machine.frame - frame
-        frames = max(frames, (machine.instructions - instructions) // _INSTRUCTIONS_A_FRAME)
-        frames *= _MACHINE_CODE_WEIGHT if machine.phase is Phase.ROUTINE else 1
-        frames *= _CHECKED_WEIGHT if StopDetector.is_slow(self._points, self._goal) else 1
-        self._weighted_frames += frames
-        if self._weighted_frames <= MOST_UNATTENDED_FRAMES:
-            return None
-        seconds = self._frames_run // FRAME_RATE
-        return Stop(
-            Reason.INTERRUPTED,
-            f"Gave up after {seconds} seconds of the VIP's time, in which nothing stopped the "
-            "program; 'continue' runs it further.",
-        )
 
     def _slice(self) -> Stop | None:
         machine, history, goal = self._machine, self._history, self._goal
@@ -105,12 +79,15 @@ class Forwards:
         if self._may_finish:  # To stop on arriving, so that a step back shows what led there.
             pauses |= _self_jumps(machine.rom, machine.rom.origin) - {here(machine)}
         detector = StopDetector(machine, history, self._points, goal, pauses)
-        goes_by_frames = False
+        goes_by_frames, runs = False, 0
         while machine.cycles < end:
             goes_by_frames = goes_by_frames or self._goes_by_frames()
             until = min(end, frame_start(machine.frame + (1 if goes_by_frames else STRIDE)))
             if stop := self._run(detector, until) or self._idle():
                 return stop
+            runs += 1
+        if self._limit:
+            return self._limit.count_slice(runs, detector.checks)
         return Stop(Reason.DONE) if goal.cycle is not None and end == goal.cycle else None
 
     def _frames_in_slice(self) -> int:
@@ -131,7 +108,8 @@ class Forwards:
         if hit.changes or hit.breakpoints:
             return stop_for(hit, self._machine, self._points, self._symbols)
         self._arrivals_left -= 1
-        self._weighted_frames = 0
+        if self._limit:
+            self._limit.start_again()
         return None if self._arrivals_left else Stop(Reason.DONE)
 
     def _goes_by_frames(self) -> bool:

@@ -38,6 +38,7 @@ class StopDetector:
         self._stops = {*also, *points.breakpoints, *(() if self._is_slow else goal.addresses)}
         self._checked_cycle = machine.cycles
         self._hit: Hit | None = None
+        self.checks = 0  # How many moments have been checked.
 
     @staticmethod
     def is_slow(points: Points, goal: Goal) -> bool:
@@ -75,6 +76,7 @@ class StopDetector:
         """Return whether there is a hit. Each moment is checked only once."""
         if machine.cycles != self._checked_cycle:
             self._checked_cycle = machine.cycles
+            self.checks += 1
             self._hit = self._hit_with(self._watches.changes() if self._watches else [])
         return self._hit is not None
 

@@ -1,0 +1,48 @@
+"""Ends a run that nobody can interrupt, if nothing else does.
+
+It counts work and not the host's time, so that a script gives the same output on any computer.
+"""
+
+from vipmaster.debugger.execution.timeline import Timeline
+from vipmaster.debugger.stops import Reason, Stop
+from vipmaster.vip import FRAME_RATE, Phase
+
+MOST_FRAMES = 60 * 60 * FRAME_RATE  # of plain CHIP-8. A run that is slower to emulate gets fewer.
+
+# The work of each, in CHIP-8 instructions.
+_FRAME, _MACHINE_CODE_FRAME, _RUN, _CHECK = 25, 750, 20, 3
+
+
+class RunLimit:
+    """The count starts again at any sign that the run will end: a step made, or a key taken."""
+
+    def __init__(self, timeline: Timeline) -> None:
+        self._timeline, self._machine = timeline, timeline.machine
+        self._first_frame = self._machine.frame
+        self.start_again()
+
+    def start_again(self) -> None:
+        self._work, self._keys_queued = 0, len(self._timeline.keypad.queue)
+        self._frame, self._instructions = self._machine.frame, self._machine.instructions
+
+    def count_slice(self, runs: int, checks: int) -> Stop | None:
+        """Add the work of a slice, and return a stop if that passes the limit."""
+        machine, timeline = self._machine, self._timeline
+        if timeline.history.in_past or len(timeline.keypad.queue) < self._keys_queued:
+            self.start_again()
+        a_frame = _MACHINE_CODE_FRAME if machine.phase is Phase.ROUTINE else _FRAME
+        frames, instructions = (
+            machine.frame - self._frame,
+            machine.instructions - self._instructions,
+        )
+        self._frame, self._instructions = machine.frame, machine.instructions
+        self._keys_queued = len(timeline.keypad.queue)
+        self._work += max(frames * a_frame, instructions) + runs * _RUN + checks * _CHECK
+        if self._work <= MOST_FRAMES * _FRAME:
+            return None
+        seconds = (machine.frame - self._first_frame) // FRAME_RATE
+        return Stop(
+            Reason.INTERRUPTED,
+            f"Gave up after {seconds} seconds of the VIP's time, in which nothing stopped the "
+            "program; 'continue' runs it further.",
+        )

@@ -4,6 +4,7 @@ import math
 import os
 import stat
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 KIB = 1024
@@ -47,8 +48,8 @@ def encoding_of(data: bytes, among: Sequence[str] = _ENCODINGS) -> str:
         cp_isolation=list(among),
         preemptive_behaviour=False,
     )
-    # The ranking would put UTF-8 last for a single zero-width space. Nothing else is valid UTF-8
-    # by chance, apart from UTF-16 with its zeros.
+    # Among the encodings that fit, the library's ranking can put UTF-8 after Windows-1252,
+    # as for a zero-width space or repetitive Cyrillic. Only UTF-16 is valid UTF-8 by chance.
     names = [match.encoding for match in matches]
     return max(names, key=lambda name: name == "utf_8" and 0 not in data, default="utf_8")
 
@@ -93,6 +94,17 @@ def _replace(target: Path, data: bytes) -> None:
         if target.exists():
             draft.chmod(stat.S_IMODE(target.stat().st_mode))
         draft.replace(target)
+        _sync_folder(target.parent)
     except BaseException:
         draft.unlink(missing_ok=True)
         raise
+
+
+def _sync_folder(folder: Path) -> None:
+    """Make a rename outlast a power cut. Windows cannot open a folder to do so."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

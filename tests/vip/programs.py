@@ -41,13 +41,13 @@ def _opcode(shape, random):
     return "".join(f"{random.randrange(16):X}" if digit in "XYN" else digit for digit in shape)
 
 
-def _program(random):
+def random_program(random):
     chip8 = [_opcode(shape, random) for shape in random.choices(_SHAPES.split(), k=30)]
     routine = random.choices(_MACHINE_CODE.split(), k=random.randrange(6))
     return bytes.fromhex("".join([*chip8, "1200", "1200", *routine, "D4"]))
 
 
-lively_programs = st.randoms(use_true_random=True).map(_program)
+lively_programs = st.randoms(use_true_random=True).map(random_program)
 any_programs = lively_programs | st.sampled_from([bytes.fromhex(p["program"]) for p in PROBES])
 
 # Frames to run, and then a key to turn over.

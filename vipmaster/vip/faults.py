@@ -14,6 +14,8 @@ class Fault(Exception):
     they are the 1802's own.
     """
 
+    _DIGITS = 4
+
     def __init__(self, address: int, opcode: int, cause: str) -> None:
         super().__init__(address, opcode, cause)
         self.address = address
@@ -21,7 +23,13 @@ class Fault(Exception):
         self.cause = cause
 
     def __str__(self) -> str:
-        return f"fault at {self.address:04X}, opcode {self.opcode:04X}: {self.cause}"
+        return f"fault at {self.address:04X}, opcode {self.opcode:0{self._DIGITS}X}: {self.cause}"
+
+
+class BoardFault(Fault):
+    """A fault on the bare board, where an opcode is one byte."""
+
+    _DIGITS = 2
 
 
 def why_undefined(opcode: int, model: Model) -> str:

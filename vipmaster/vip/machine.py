@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 Observer = Callable[["Vip"], bool | None]
+_NO_STOPS = ()
 
 
 class Vip:
@@ -76,7 +77,7 @@ class Vip:
     # Running
 
     def run_frames(
-        self, count: int, *, stop_at: Collection[int] = (), observer: Observer | None = None
+        self, count: int, *, stop_at: Collection[int] = _NO_STOPS, observer: Observer | None = None
     ) -> int | None:
         """`run_to_cycle`, to the start of the frame `count` after this one."""
         clock = self._state.clock
@@ -84,7 +85,7 @@ class Vip:
         return self.run_to_cycle(until, stop_at=stop_at, observer=observer)
 
     def run_to_cycle(
-        self, cycle: int, *, stop_at: Collection[int] = (), observer: Observer | None = None
+        self, cycle: int, *, stop_at: Collection[int] = _NO_STOPS, observer: Observer | None = None
     ) -> int | None:
         """Run to the first pause point at or after `cycle`, or give the address of an early stop.
 
@@ -92,8 +93,8 @@ class Vip:
         `observer` is called before every instruction, and stops the run by returning True.
         """
         state, clock, cycle = self._state, self._state.clock, _whole("a cycle", cycle)
-        if stop_at != () and (isinstance(stop_at, str) or not isinstance(stop_at, Collection)):
-            raise ValueError(f"stop_at is a collection of addresses, not {type(stop_at).__name__}")
+        if stop_at is not _NO_STOPS:
+            _check_stops(stop_at)
         if observer is not None and not callable(observer):
             raise ValueError(f"an observer is a function, not {type(observer).__name__}")
         try:
@@ -107,7 +108,8 @@ class Vip:
                 if stop_at and next_address(state) in stop_at:
                     return next_address(state)
         except Fault as fault:
-            raise Fault(fault.address, fault.opcode, self.rom.explain_fault(fault.cause)) from None
+            cause = self.rom.explain_fault(fault.cause)
+            raise type(fault)(fault.address, fault.opcode, cause) from None
         return None
 
     def step(self) -> None:
@@ -334,6 +336,13 @@ class Vip:
 
 def _key_set(bits: int) -> frozenset[int]:
     return frozenset(key for key in range(bits.bit_length()) if bits >> key & 1)
+
+
+def _check_stops(stops: object) -> None:
+    """One address stands for them all, as the debugger gives thousands of them at every step."""
+    if not isinstance(stops, Collection):
+        raise ValueError(f"stop_at is a collection of addresses, not {type(stops).__name__}")
+    _whole("an address in stop_at", next(iter(stops), 0))
 
 
 def _checked_snapshot(snapshot: object) -> Snapshot:

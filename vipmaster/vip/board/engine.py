@@ -8,7 +8,7 @@ from collections.abc import Collection
 from vipmaster.vip.board.monitor import KEY_WAIT
 from vipmaster.vip.cdp1802 import CYCLES, IDL, STEADY_BRANCHES, UNDEFINED
 from vipmaster.vip.clock import FRAME
-from vipmaster.vip.faults import Fault
+from vipmaster.vip.faults import BoardFault
 from vipmaster.vip.memory import MONITOR_SIZE, MONITOR_START, RAM_SIZE
 from vipmaster.vip.model import BARE_BOARD, ROW_BYTES
 from vipmaster.vip.state import MachineState, Phase
@@ -71,9 +71,9 @@ def _idle(state: MachineState, opcode: int) -> int:
     clock, cpu = state.clock, state.cpu
     address = cpu.r[cpu.p]
     if opcode == UNDEFINED:
-        raise Fault(address, opcode, "this is not an 1802 instruction")
+        raise BoardFault(address, opcode, "this is not an 1802 instruction")
     if address >= MONITOR_START and not state.model.monitor:
-        raise Fault(
+        raise BoardFault(
             address,
             opcode,
             "this runs a part of the monitor ROM that is not here; "

@@ -1,0 +1,139 @@
+"""The rules of later interpreters, and the programs that are known to need them."""
+
+import copy
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.vip.programs import follow, key_plans, lively_programs, machine
+from vipmaster.game import saves
+from vipmaster.game.cartridge import Cartridge
+from vipmaster.game.program import Program
+from vipmaster.vip import Snapshot, Vip
+from vipmaster.vip.known_programs import needs_of
+from vipmaster.vip.quirks import QUIRKS, SETS, parse_quirks
+from vipmaster.vip.setup import Setup
+
+# A program for each quirk, what to look at, and what that is on a VIP and with the quirk.
+EFFECTS = {
+    "shift": ("6008 6140 8016 8216 1208", lambda vip: (vip.v[0], vip.v[2]), (32, 32), (4, 0)),
+    "keep-i": ("A300 F155 F265 1206", lambda vip: vip.i, 0x305, 0x300),
+    "keep-vf": ("6F07 8011 8012 8013 1208", lambda vip: vip.v[15], 0, 7),
+    "jump": ("6002 6204 B204 1206 1208", lambda vip: vip.pc, 0x206, 0x208),
+    "wrap": ("603E 611F A20A D012 1208 FFFF", lambda vip: int(vip.screen().sum()), 2, 16),
+    "no-wait": ("D001 7001 1200", lambda vip: vip.v[0] > 4, False, True),
+}
+
+
+@pytest.mark.parametrize("quirks", [*QUIRKS, *SETS])
+def test_a_quirk_changes_its_own_instructions_and_no_others(quirks):
+    for quirk, (program, look, plain, changed) in EFFECTS.items():
+        vip = machine(program, quirks=quirks)
+        vip.run_frames(4)
+        assert look(vip) == (changed if quirk in parse_quirks(quirks) else plain), quirk
+
+
+def test_a_sprite_wraps_to_all_four_corners_and_collides_there():
+    vip = machine("603F 611F A20C D012 D012 120A C0C0", quirks="wrap")
+    vip.run_frames(9, stop_at={0x208})
+    assert [list(lit) for lit in vip.screen().nonzero()] == [[0, 0, 31, 31], [0, 63, 0, 63]]
+    vip.run_frames(3)
+    assert (vip.screen().any(), vip.v[15]) == (False, 1)
+
+
+@pytest.mark.parametrize("speed", [1, 7, 1000, 3668, 5000])
+def test_a_frame_runs_as_many_instructions_as_the_speed(speed):
+    vip = machine(
+        "603C F015 F018 F107 3100 00E0 A300 F133 F265 D001 1206", speed=speed, quirks="octo"
+    )
+    vip.run_frames(6)
+    assert vip.instructions == 6 * speed
+    assert vip.delay == 60 - (5 if speed == 1 else 6)
+
+
+def test_at_a_set_speed_a_sprite_still_ends_its_frame():
+    vip = machine("D00F 7001 1200", speed=500)
+    vip.run_frames(10)
+    assert vip.v[0] == 9
+
+
+@pytest.mark.parametrize("options", [{"quirks": "shift"}, {"quirks": "auto"}, {"speed": 20}])
+def test_off_the_vips_rules_a_program_may_fill_memory(options):
+    rom = bytes.fromhex("2206 1202 0000 00E0 D00F AFFE F165 00EE").ljust(3584, b"\xab")
+    vip = Vip(rom, **options)
+    vip.run_frames(9)
+    assert (vip.pc, vip.v[1], vip.read(0x200, 3584)) == (0x202, 0xAB, rom)
+    with pytest.raises(ValueError, match="3585 bytes where 3584 fit"):
+        Vip(rom + b"\0", **options)
+    with pytest.raises(ValueError, match=r"3232 fit.*--quirks"):
+        Vip(rom, quirks="vip")
+
+
+def test_a_change_of_timing_alone_keeps_the_vips_memory_map():
+    vip = machine("6A07 1202", quirks="no-wait", speed=30)
+    vip.run_frames(1)
+    assert (len(vip.memory), vip.memory[0xEFA]) == (4096, 7)
+
+
+@settings(max_examples=30)
+@given(lively_programs, key_plans, st.sets(st.sampled_from(QUIRKS)), st.sampled_from([None, 9, 60]))
+def test_a_snapshot_carries_the_rules_to_any_machine(rom, plan, quirks, speed):
+    vip, other = Vip(rom, quirks=quirks, speed=speed), machine("1200")
+    other.restore(Snapshot.from_dict(json.loads(json.dumps(vip.snapshot().to_dict()))))
+    assert other.model is copy.deepcopy(vip).model is vip.model
+    stepped = follow(
+        other, plan, lambda vip, frames: vip.run_frames(frames, observer=lambda _: None)
+    )
+    assert follow(vip, plan, Vip.run_frames) == stepped
+
+
+def test_a_save_carries_the_rules(tmp_path):
+    cartridge = Cartridge("big.ch8", b"\x12\x00" * 1700).with_setup(Setup("hp48", 15))
+    saves.save(Program(cartridge, 0), tmp_path / "s.json")
+    loaded = saves.load(tmp_path / "s.json")
+    assert loaded.machine.model is cartridge.rom.model
+    assert loaded.cartridge.with_setup(Setup("octo")).rom.model.speed is None
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (("--quirks", "shfit"), "did you mean 'shift'"),
+        (("--speed", "0"), "whole number from 1"),
+        (("--speed", "100001"), "1 to 100000"),
+    ],
+)
+def test_a_wrong_quirk_or_speed_is_a_usage_error(cli, flags, message):
+    result = cli("run", 4, "--frames", 1, *flags)
+    assert result.status == 2
+    assert message in result.err
+
+
+def test_a_known_program_gets_a_note_in_a_script_and_its_quirks_on_request(cli, public):
+    path = public / "kripod/chip8-roms/games/Space Invaders [David Winter].ch8"
+    words = ("run", path, "--frames", 600, "--keys", "120+5,130-5", "--screen")
+    plain, auto = cli(*words), cli(*words, "--quirks", "auto")
+    assert plain.err.count("\n") == 1
+    assert "--quirks shift" in plain.err
+    assert cli(*words, "--quirks", "vip") == (0, plain.out, "")
+    assert cli(*words, "--quirks", "shift") == auto == (0, auto.out, "")
+    assert auto.out != plain.out
+    assert not needs_of(path.read_bytes() + b"\0")
+
+
+@pytest.mark.parametrize("quirks", ["vip", *QUIRKS])
+def test_the_quirks_test_of_timendus_sees_each_quirk_alone(public, quirks):
+    """Each quirk has a line, which ends in a tick if the machine is like a VIP."""
+    rom = (public / "Timendus/chip8-test-suite/bin/5-quirks.ch8").read_bytes()
+
+    def marks(quirks):
+        vip = Vip(rom, quirks=quirks)
+        vip.memory[0x1FF] = 1  # The test's own way to choose the VIP from its menu.
+        vip.run_frames(600)
+        return [vip.screen()[2 + 5 * line : 5 + 5 * line, 59:62].tobytes() for line in range(6)]
+
+    lines = ("keep-vf", "keep-i", "no-wait", "wrap", "shift", "jump")
+    (tick,) = set(marks("vip"))
+    assert [mark != tick for mark in marks(quirks)] == [line == quirks for line in lines]

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.vip.programs import follow, key_plans, lively_programs, machine
+from vipmaster.debugger import Debugger
 from vipmaster.game import saves
 from vipmaster.game.cartridge import Cartridge
 from vipmaster.game.program import Program
@@ -112,8 +113,8 @@ def test_a_wrong_quirk_or_speed_is_a_usage_error(cli, flags, message):
 
 
 def test_a_known_program_gets_a_note_in_a_script_and_its_quirks_on_request(cli, public):
-    path = public / "kripod/chip8-roms/games/Space Invaders [David Winter].ch8"
-    words = ("run", path, "--frames", 600, "--keys", "120+5,130-5", "--screen")
+    path = public / "kripod/chip8-roms/games/Blinky [Hans Christian Egeberg, 1991].ch8"
+    words = ("run", path, "--frames", 600, "--screen")
     plain, auto = cli(*words), cli(*words, "--quirks", "auto")
     assert plain.err.count("\n") == 1
     assert "--quirks shift" in plain.err
@@ -137,3 +138,13 @@ def test_the_quirks_test_of_timendus_sees_each_quirk_alone(public, quirks):
     lines = ("keep-vf", "keep-i", "no-wait", "wrap", "shift", "jump")
     (tick,) = set(marks("vip"))
     assert [mark != tick for mark in marks(quirks)] == [line == quirks for line in lines]
+
+
+def test_the_debugger_watches_registers_that_have_moved_with_the_top_of_ram():
+    vip = machine("6100 7101 3109 1202 8316 120A", quirks="octo", speed=20)
+    debugger = Debugger(vip)
+    debugger.command("watch v3")
+    debugger.command("continue")
+    assert (vip.pc, vip.v[3]) == (0x20A, 4)
+    debugger.command("reverse-stepi")
+    assert (vip.pc, vip.v[3]) == (0x208, 0)

@@ -16,12 +16,13 @@ from vipmaster.app.live_program import LiveProgram
 from vipmaster.app.open_games import OpenGames
 from vipmaster.app.preferences import Preferences
 from vipmaster.app.remembered import Remembered
+from vipmaster.app.setups import UNCHOSEN, SetupNotices, open_watched
 from vipmaster.app.skin_choice import SkinChoice
 from vipmaster.app.storage import BackgroundWriter
 from vipmaster.config.settings import Settings
 from vipmaster.config.texts import Texts
 from vipmaster.game import saves
-from vipmaster.game.cartridge import FIVE_DIGITS, FOUR_DIGITS, Cartridge
+from vipmaster.game.cartridge import FIVE_DIGITS, FOUR_DIGITS, Cartridge, ProgramFiles
 from vipmaster.game.dealing import SEEDS
 from vipmaster.game.duel import Terms
 from vipmaster.game.match import Match, Playable, start
@@ -56,6 +57,7 @@ class Session:
         self._kept = KeptGames(writer, self.context) if writer else None
         self._games = OpenGames()
         self._auto_reload = AutoReload(self.context)
+        self._setup_notices = SetupNotices(self.context)
         self.live = self._live_for(playable)
         self._seeds = random.Random(self.live.program.seed)
         for kept in self._kept.read_all() if self._kept else ():
@@ -86,6 +88,7 @@ class Session:
         """Have the game written to disk, if it has changed."""
         self._follow_reload()
         self.live.note_players_moves()
+        self._setup_notices.follow(self.live.program)
         if self.mastermind:
             self.context.record.note_help(self.mastermind.match)
         if problem := self.context.record.take_problem():
@@ -178,7 +181,8 @@ class Session:
             self.open(saves.load(path))
             self.recent.add(path)
         else:
-            self.deal(Cartridge.from_file(path))
+            files = ProgramFiles((path,), {}, setup=UNCHOSEN)
+            self.deal(open_watched(files, self.settings, self.remembered))
         self.notices.queue(self.texts("notice.loaded", path=printable(path.name)), good=True)
 
     def _latest(self, five_rows: bool, duels: bool = True) -> LiveMatch | None:
@@ -228,6 +232,7 @@ class Session:
         live.touched = touched
         if not touched:
             self._introduce(live.program.cartridge)
+            self._setup_notices.introduce(live.program)
         return live
 
     def _introduce(self, cartridge: Cartridge) -> None:

@@ -5,7 +5,13 @@ import io
 import sys
 
 from vipmaster.app.debugging import attach
-from vipmaster.cli.options import add_deal, add_program, add_strategy, playable_from
+from vipmaster.cli.options import (
+    add_deal,
+    add_program,
+    add_strategy,
+    note_what_it_lacked,
+    playable_from,
+)
 from vipmaster.ui.terminal.debugger import run_debugger
 
 
@@ -33,4 +39,5 @@ def run(args: argparse.Namespace) -> int:
             launch.use_preferred_layout(args)
     debugger = attach(playable_from(args))
     run_debugger(debugger, sys.stdin or io.StringIO(), sys.stdout, sys.stderr)
+    note_what_it_lacked(debugger.machine)
     return 0

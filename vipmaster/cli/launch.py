@@ -36,6 +36,10 @@ def saved_game(args: argparse.Namespace) -> Playable:
     playable = saves.load(saved_game_file(args.load))
     if args.no_repeats or any(option is not None for option in deal):
         warn("a saved game brings its own rules and secret, and those are used")
+    if args.native or any(
+        option is not None for option in (args.quirks, args.speed, args.interpreter, args.monitor)
+    ):
+        warn("a saved game brings its own machine, with its quirks and speed, and that is used")
     if args.strategy and isinstance(playable, Match):
         playable.strategy = strategy_from(args)
     return playable
@@ -71,7 +75,7 @@ def choose_place(args: argparse.Namespace, output: TextIO, terminal: bool = True
 def use_preferred_layout(args: argparse.Namespace, terminal_lines: int | None = None) -> None:
     with closing(BackgroundWriter()) as writer:
         wanted = Preferences(settings_from(args), Remembered(writer)).layout
-    args.layout = fitting_display(wanted, terminal_lines)
+    args.layout, args.watched = fitting_display(wanted, terminal_lines), True
 
 
 def _lines_of(terminal: TextIO) -> int:

@@ -5,6 +5,7 @@ import os
 import re
 import sys
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,9 @@ from vipmaster.game.cartridge import Cartridge, ProgramFiles
 from vipmaster.game.dealing import SEEDS, check_deal, power_on, seed_that_deals
 from vipmaster.solver import Rules
 from vipmaster.support.text import printable
-from vipmaster.vip import Vip
+from vipmaster.vip import Fault, Vip
+from vipmaster.vip.dialects import ADVICE
+from vipmaster.vip.faults import USE_AN_INTERPRETER
 from vipmaster.vip.formats.programs import read_image
 from vipmaster.vip.model import MODELS
 from vipmaster.vip.quirks import AUTO, QUIRKS, SETS, check_speed, parse_quirks
@@ -232,15 +235,34 @@ def setup_from(args: argparse.Namespace) -> Setup:
     return Setup(quirks, args.speed, args.native, *images)
 
 
-def advice_on(cartridge: Cartridge) -> list[str]:
-    """A note for a script's user, if the program is known to need what it was not given."""
-    needs, setup = cartridge.needs, cartridge.setup
-    if needs.quirks and setup.quirks is None:
-        return [
+def _open_watched(args: argparse.Namespace, files: ProgramFiles) -> Cartridge:
+    from vipmaster.app.remembered import Remembered
+    from vipmaster.app.setups import open_watched
+    from vipmaster.app.storage import BackgroundWriter
+
+    with closing(BackgroundWriter()) as writer:
+        return open_watched(files, settings_from(args), Remembered(writer))
+
+
+def _open_scripted(files: ProgramFiles) -> Cartridge:
+    """Read the program as it is asked for, with a note if it is known to need other quirks."""
+    cartridge = Cartridge.from_files(files)
+    needs = cartridge.needs
+    if needs.quirks and files.setup.quirks is None and not cartridge.rom.model.is_bare:
+        note(
             f"{needs.title} was written for a later interpreter, and may go wrong on a VIP; "
             f"it needs {needs.flags}, which --quirks {AUTO} gives it"
-        ]
-    return []
+        )
+    return cartridge
+
+
+def note_what_it_lacked(vip: Vip, fault: Fault | None = None) -> None:
+    """After a run, say what else the program seems to need, unless its fault says so."""
+    if dialect := vip.rom.dialect:
+        if not fault:
+            note(ADVICE[dialect])
+    elif vip.interpreter_use and not (fault and USE_AN_INTERPRETER in fault.cause):
+        note(str(vip.interpreter_use))
 
 
 def cartridge_from(args: argparse.Namespace) -> Cartridge:
@@ -253,8 +275,8 @@ def cartridge_from(args: argparse.Namespace) -> Cartridge:
         raise ValueError(f"{args.game}: a saved game is opened with `vipmaster play --load`")
     paths = tuple(map(Path, (args.game, *_more_sources(args))))
     files = ProgramFiles(paths, dict(args.define), not args.no_repeats, args.display, setup)
-    cartridge = Cartridge.from_files(files)
-    note(*cartridge.rom.notes, *advice_on(cartridge))
+    cartridge = _open_watched(args, files) if args.watched else _open_scripted(files)
+    note(*cartridge.rom.notes)
     if args.tries is not None and args.tries != cartridge.require_rules().tries:
         raise ValueError(f"{cartridge.name} has its own number of tries, which --tries cannot set")
     return cartridge

@@ -9,7 +9,6 @@ from typing import Any
 from vipmaster.cli import options
 from vipmaster.cli.output import check_destination, write_output
 from vipmaster.vip import Fault, KeyEvent, Phase, Vip, parse_keys
-from vipmaster.vip.dialects import ADVICE
 from vipmaster.vip.formats.pictures import screen_png, screen_text
 from vipmaster.vip.input.replay import replay
 from vipmaster.vip.machine import Observer
@@ -62,10 +61,7 @@ def run(args: argparse.Namespace) -> int:
 
     if args.png:
         write_output(args.png, screen_png(vip.display()))
-    if not fault and (dialect := vip.rom.dialect):  # A fault names it already.
-        options.note(ADVICE[dialect])
-    elif vip.interpreter_use and not (vip.rom.dialect or "--interpreter" in str(fault)):
-        options.note(str(vip.interpreter_use))
+    options.note_what_it_lacked(vip, fault)
     if fault:
         raise ValueError(str(fault))
     return 0

@@ -10,7 +10,7 @@ from vipmaster.debugger.expressions import Expression
 from vipmaster.debugger.symbols import Line
 from vipmaster.debugger.variables import Reader
 from vipmaster.vip import Vip
-from vipmaster.vip.memory import MONITOR_START, RAM_SIZE
+from vipmaster.vip.memory import MONITOR_START
 
 Reading = int | bytes | None  # None where the expression fails, as by dividing by zero
 
@@ -71,16 +71,16 @@ class Watchpoint(Point):
     def addresses(self, machine: Vip) -> set[int]:
         """The bytes of RAM that its value can depend on."""
         if self.expression is None:
-            return _in_ram(self.block)
+            return _in_ram(self.block, machine)
         self.follow_pointers(machine)
-        return _in_ram(_values(self.expression.addresses, machine)) | self._pointed_at
+        return _in_ram(_values(self.expression.addresses, machine), machine) | self._pointed_at
 
     def follow_pointers(self, machine: Vip) -> bool:
         """Add where its pointers are to `addresses`, and return whether any of that is new.
 
         They are added a row at a time and never removed, so a moving pointer soon brings no more.
         """
-        fresh = _in_ram(_values(self.pointers, machine)) - self._pointed_at
+        fresh = _in_ram(_values(self.pointers, machine), machine) - self._pointed_at
         for row in (address - address % _ROW for address in fresh):
             self._pointed_at.update(range(row, row + _ROW))
         return bool(fresh)
@@ -101,9 +101,10 @@ def _values(readers: Iterable[Reader], machine: Vip) -> Iterator[int]:
             yield reader(machine)
 
 
-def _in_ram(addresses: Iterable[int]) -> set[int]:
+def _in_ram(addresses: Iterable[int], machine: Vip) -> set[int]:
     """The bytes of RAM at these addresses, which may be in its mirrors."""
-    return {address % RAM_SIZE for address in addresses if 0 <= address < MONITOR_START}
+    size = machine.model.ram_size
+    return {address % size for address in addresses if 0 <= address < MONITOR_START}
 
 
 class Points:

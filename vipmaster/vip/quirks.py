@@ -46,7 +46,7 @@ def format_quirks(quirks: Quirks) -> str:
     for name, members in SETS.items():
         if members == quirks:
             return name
-    return ",".join(quirk for quirk in QUIRKS if quirk in quirks)
+    return ",".join(quirk for quirk in (AUTO, *QUIRKS) if quirk in quirks)
 
 
 def check_speed(speed: object) -> int | None:

@@ -26,6 +26,12 @@ def _live(session: "Session") -> "LiveMatch":
     return session.mastermind
 
 
+def _takes_quirks(session: "Session") -> bool:
+    """Whether it is a user's CHIP-8 program, and not our game or an image for the bare board."""
+    cartridge = session.live.program.cartridge
+    return bool(cartridge.name) and not cartridge.program.model.is_bare
+
+
 def _is_over(session: "Session") -> bool:
     live = session.mastermind
     return bool(live and live.game.board.over and not live.match.in_progress)
@@ -115,6 +121,7 @@ _TABLE = (
     Action("save", "ctrl+s", None, MENU | HELP),
     Action("load", "ctrl+o", None, MENU | HELP),
     Action("program_options", "ctrl+k", None, MENU | HELP),
+    Action("quirks", "ctrl+u", None, MENU | HELP, _takes_quirks),
     Action("layout", "ctrl+l", lambda s: s.switch_layout(), MENU, _is_mastermind),
     Action("skin", "k", lambda s: s.skin.next(), MENU, in_terminal=False),
     Action("display_only", "f3", _toggle_display_only, MENU | HELP, in_terminal=False),

@@ -131,7 +131,8 @@ class Forwards:
 
     def _idle(self) -> Stop | None:
         """A stop, if the program is waiting for the user or has ended."""
-        return self._waiting() if self._machine.next_address is None else self._finished()
+        is_in_key_wait = self._machine.next_address is None or self._machine.waiting_for_key
+        return self._waiting() if is_in_key_wait else self._finished()
 
     def _waiting(self) -> Stop | None:
         """A stop, if the machine is in a key wait that will not end by itself."""

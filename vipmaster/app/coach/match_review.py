@@ -45,6 +45,8 @@ class MatchReview:
 
 
 def _review(solver: Solver, game: PlayedGame) -> Review:
+    if not game.turns:
+        raise SolverError("it ended before any guess was scored")
     try:
         for turn in game.turns:
             solver.rules.check_guess(turn.guess)

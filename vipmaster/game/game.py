@@ -76,6 +76,7 @@ class Game:
             return
         if self.keypad.typing is not None:
             self.unseen_key = self.keypad.typing
+            return  # FX0A draws nothing until the key comes up.
         display = self.machine.display()
         if self.machine.waiting_for_key or self.layout.secret(int.from_bytes(display)):
             self.unseen_key = None

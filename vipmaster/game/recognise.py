@@ -144,7 +144,7 @@ def _check(layout: Layout, screen: Pixels, expected: Board) -> None:
     if board == expected:
         return
     if expected.typed or not expected.turns:
-        raise NotRecognised(f"try {len(expected.turns) + 1} is not drawn as try 1 is")
+        raise NotRecognised(f"try {len(expected.turns) + 1} cannot be read while it is typed")
     guess, (exact, misplaced) = expected.turns[-1]
     raise NotRecognised(
         f"try {len(expected.turns)} of a test game should show {guess} "

@@ -35,27 +35,13 @@ class Scoring(NamedTuple):
 
 
 def learn_scoring(rom: bytes, column: FirstColumn, rules: Rules) -> Scoring:
-    """Play first guesses against chosen secrets, until every reply has been seen."""
+    """Play first guesses against several secrets, until every reply has been seen."""
     rows = rules.rows
     possible = {Reply(e, m) for e in range(rows) for m in range(rows + 1 - e)} - {(rows - 1, 1)}
     deals: list[Deal] = []
     drawn: dict[Reply, Pixels] = {}
     area = 0
-    secrets, all_dealt = list(_telling_secrets(rules)), True
-    for seed, wanted in enumerate(islice(cycle(secrets), _MOST_DEALS)):
-        is_fixed = len(deals) == 1 and seed > _SIGNS_OF_FIXED_SECRET
-        if is_fixed or (all_dealt and seed == len(secrets)):
-            break
-        likely = [wanted, *(deal.secret for deal in deals[-1:])]  # Some secrets never change.
-        try:
-            deal = _win(Moment.after_start(rom, seed, wanted), likely, column, rules)
-        except NotRecognised:
-            if not deals or len(set(wanted)) == rows:
-                raise
-            continue  # The ROM allows no repeats, and its one try was spent on finding that out.
-        all_dealt &= deal.secret == wanted
-        if any(deal.secret == earlier.secret for earlier in deals):
-            continue
+    for deal in _deals(rom, column, rules):
         deals.append(deal)
         places = [set.intersection(*(deal.places[row] for deal in deals)) for row in range(rows)]
         guesses = _guess_for_each_reply(deal.secret, rules) if possible - drawn.keys() else {}
@@ -69,6 +55,27 @@ def learn_scoring(rom: bytes, column: FirstColumn, rules: Rules) -> Scoring:
     if cells is None:
         raise NotRecognised("its secret is not always shown in the same place")
     return Scoring(_bars(drawn, area, deals[0], column), cells, deals)
+
+
+def _deals(rom: bytes, column: FirstColumn, rules: Rules) -> Iterator[Deal]:
+    """Games with different secrets: chosen ones, or else those that the ROM insists on."""
+    chosen, all_dealt = list(_telling_secrets(rules)), True
+    secrets: list[str] = []
+    for seed, wanted in enumerate(islice(cycle(chosen), _MOST_DEALS)):
+        is_fixed = len(secrets) == 1 and seed > _SIGNS_OF_FIXED_SECRET
+        if is_fixed or (all_dealt and seed == len(chosen)):
+            return
+        start = Moment.after_start(rom, seed, wanted)
+        try:
+            deal = _win(start, [wanted, *secrets[-1:]], column, rules)
+        except NotRecognised:
+            if not secrets or len(set(wanted)) == rules.rows:
+                raise
+            continue  # The ROM allows no repeats, and its one try was spent on finding that out.
+        all_dealt &= deal.secret == wanted
+        if deal.secret not in secrets:
+            secrets.append(deal.secret)
+            yield deal
 
 
 def _bars(

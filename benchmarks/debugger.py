@@ -50,6 +50,11 @@ PROGRAMS = {
         "  v2 := delay  if v2 == 0 then delay := v1  again",
         HOUR,
     ),
+    "a frame's work, and a wait for the timer": (
+        ": main  loop  v0 := random 63  i := hex v0  sprite v0 v0 5  v2 := 6  delay := v2\n"
+        "  loop  v2 := delay  if v2 != 0 then again  again",
+        HOUR,
+    ),
     # INC RC, GLO RC, BNZ back to the INC, SEP R4
     "1802 machine code": (
         ": main  loop  native count  again\n: count  0x1C 0x8C 0x3A 0x04 0xD4",

@@ -3,7 +3,9 @@
 import pytest
 
 from tests.debugger.programs import EVERYTHING, debug, say
-from vipmaster.debugger import Reason
+from vipmaster.debugger import Debugger, Reason
+from vipmaster.octo import assemble
+from vipmaster.vip import Vip
 
 # It moves I and SP about, rewrites its own code, polls the timer, and stores through a mirror.
 ROAMING = """\
@@ -31,11 +33,10 @@ ROAMING = """\
 FRAMES = 90
 
 
-def stepped_hits(program, kind, subject):
+def stepped_hits(debugger, kind, subject):
     """The cycles after each step that triggers the watchpoint."""
-    debugger, hits = debug(program), []
-    machine, expression = debugger.machine, debugger.parse(subject)
-    while machine.frame < FRAMES and not machine.waiting_for_key:
+    machine, expression, hits = debugger.machine, debugger.parse(subject), []
+    while machine.frame < FRAMES and len(hits) < 60 and not machine.waiting_for_key:
         old = expression.value(machine)
         reads, writes = machine.next_accesses() if kind != "watch" else ((), ())
         machine.step()
@@ -62,9 +63,26 @@ def stepped_hits(program, kind, subject):
     ids=lambda text: text if len(text) < 40 else "",
 )
 def test_a_watchpoint_stops_after_just_the_steps_that_trigger_it(program, watch):
-    expected = stepped_hits(program, *watch.split(" ", 1))[:60]
+    check_stops(lambda: debug(program), watch)
+
+
+@pytest.mark.parametrize("options", [{"quirks": "octo"}, {"quirks": "hp48", "speed": 15}])
+@pytest.mark.parametrize("watch", ["watch v6", "watch [0x1F08]", "rwatch [table + 5]", "watch i"])
+def test_it_does_so_with_quirks_and_at_a_set_speed(options, watch):
+    program = assemble(ROAMING)
+    check_stops(lambda: Debugger(Vip(program.rom, 1, **options), program.source_map), watch)
+
+
+@pytest.mark.parametrize("watch", ["watch [0x80]", "rwatch [0x80]", "watch d"])
+def test_it_does_so_on_the_bare_board(watch):
+    counter = bytes.fromhex("F800BC F880AC 0C FC01 5C 3006")  # Adds 1 to 0080, for ever.
+    check_stops(lambda: Debugger(Vip(counter, native=True)), watch)
+
+
+def check_stops(new_debugger, watch):
+    expected = stepped_hits(new_debugger(), *watch.split(" ", 1))
     assert expected
-    debugger = debug(program)
+    debugger = new_debugger()
     say(debugger, watch)
     for cycle in expected:
         debugger.execute("continue")

@@ -80,4 +80,7 @@ def test_random_programs(compare):
 
 
 def test_switching_the_display_on(compare):
-    assert compare(bytes.fromhex("6005 F015 020E 7101 3140 1206 1212 2261 D400 004B 7101 1212"), "", 8) > 100
+    assert (
+        compare(bytes.fromhex("6005 F015 020E 7101 3140 1206 1212 2261 D400 004B 7101 1212"), "", 8)
+        > 100
+    )

@@ -50,6 +50,7 @@ _LEVELS: tuple[dict[str, Callable[[int, int], int]], ...] = (
     {"*": operator.mul, "/": _divide, "%": lambda a, b: a - b * _divide(a, b)},
 )
 _BINARY = {sign: function for level in _LEVELS for sign, function in level.items()}
+_COMPARISONS = frozenset(["==", "!=", "<", "<=", ">", ">="])
 _PRECEDENCE = {"||": 1, "&&": 2} | {
     sign: rank for rank, level in enumerate(_LEVELS, start=3) for sign in level
 }
@@ -118,6 +119,8 @@ def _combine(sign: str, first: Variable, second: Variable) -> Variable:
     if sign == "||":
         return Variable(lambda machine: int(left(machine) != 0 or right(machine) != 0))
     function = _BINARY[sign]
+    if sign in _COMPARISONS:  # The usual condition, and one that cannot overflow.
+        return Variable(lambda machine: 1 if function(left(machine), right(machine)) else 0)
     return Variable(lambda machine: _wrap(function(left(machine), right(machine))))
 
 

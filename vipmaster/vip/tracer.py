@@ -77,13 +77,18 @@ class Tracer:
             listener(self._key_wait, Accesses(frozenset(), frozenset([register])))
         return address
 
+    def may_report(self, opcode: int) -> bool:
+        model = self._state.model
+        return self.decode(opcode, model)[0] is not decode(opcode, model)[0]
+
     def after_1802_instruction(self, address: int) -> None:
         has_changed = False
         if self._read_registers:
             before, self._registers = self._registers, self._read_registers()
             has_changed = before != self._registers
         if has_changed or self._memory.is_touched:
-            self._report(address, self._memory.take_accesses())
+            if self._listener(address, self._memory.take_accesses()):
+                self._stop_before_next()
             self._memory.take_accesses()  # The listener's own reads are not the program's.
 
     def _begin_key_wait(self, address: int) -> None:
@@ -91,11 +96,10 @@ class Tracer:
         self._key_wait = address
         self._stop_at(address + 2)
 
-    def _report(self, address: int, accesses: Accesses) -> None:
-        if self._listener(address, accesses):
-            following = next_address(self._state)
-            assert following is not None, "FX0A is reported only when it has ended"
-            self._stop_at(following)
+    def _stop_before_next(self) -> None:
+        following = next_address(self._state)
+        assert following is not None, "FX0A is reported only when it has ended"
+        self._stop_at(following)
 
     def _stop_at(self, address: int) -> None:
         self._stops.add(address)
@@ -106,21 +110,24 @@ class Tracer:
         """As `instructions.decode`, but with an effect that reports when it has to."""
         plain, first, second, cycles = decode(opcode, model)
         footprint, traced = footprint_of(opcode, model), self.traced
-        reporting, listing = self._reporting(plain), self._reporting_accesses(plain)
+        reporting = self._reporting(plain)
         if footprint.next_phase is Phase.SCAN:
             effect = self._waiting(plain)
         elif footprint.registers & traced.registers or footprint.next_phase is Phase.ROUTINE:
             effect = reporting if traced.registers else plain
         else:
             effect = _if_in_reach(footprint.writes, traced.written, model, reporting, plain)
-        effect = _if_in_reach(footprint.accesses, traced.accessed, model, listing, effect)
+        if traced.accessed:
+            listing = self._reporting_accesses(plain)
+            effect = _if_in_reach(footprint.accesses, traced.accessed, model, listing, effect)
         return effect, first, second, cycles
 
     def _reporting(self, effect: Effect) -> Effect:
         def run(state: MachineState, ram: bytearray, first: int, second: int) -> int | None:
             address = state.pc - 2
             extra = effect(state, ram, first, second)
-            self._report(address, NO_ACCESSES)
+            if self._listener(address, NO_ACCESSES):
+                self._stop_before_next()
             return extra
 
         return run
@@ -130,7 +137,8 @@ class Tracer:
             address = state.pc - 2
             with recording(state) as recorder:
                 extra = effect(state, state.memory.ram, first, second)
-            self._report(address, recorder.accesses())
+            if self._listener(address, recorder.accesses()):
+                self._stop_before_next()
             return extra
 
         return run
@@ -161,6 +169,8 @@ def _if_in_reach(
     """An effect that runs `then` if the instruction can touch one of the addresses."""
     if not reach.fixed.isdisjoint(addresses):
         return then
+    if not (addresses and (reach.from_i or reach.from_sp or reach.display)):
+        return otherwise
     size = model.ram_size
     at_i = {(address - offset) % size for offset in reach.from_i for address in addresses}
     at_sp = {(address - offset) % size for offset in reach.from_sp for address in addresses}

@@ -8,7 +8,6 @@ from vipmaster.debugger.core import Core
 from vipmaster.debugger.errors import CommandError
 from vipmaster.support.files import write_atomically
 from vipmaster.support.text import explain, one_line
-from vipmaster.vip.memory import RAM_SIZE
 
 _GDB_FORM = re.compile(r"(?:binary\s+)?memory\s+(?=\S)")
 _WORD = re.compile(r"\"([^\"]+)\"|'([^']+)'|(\S+)")
@@ -25,7 +24,8 @@ def dump(core: Core, text: str) -> str:
         )
     name, *numbers = words
     start = arguments.address(core, numbers[0]) if numbers else 0
-    count = RAM_SIZE - start % RAM_SIZE
+    ram_size = len(core.machine.memory)
+    count = ram_size - start % ram_size
     if len(numbers) == 2:
         count = core.evaluate(numbers[1]) - (start if gdb_form else 0)
     if not 1 <= count <= _ADDRESSES - start:

@@ -93,8 +93,7 @@ class Forwards:
     def _frames_in_slice(self) -> int:
         if self._real_time or StopDetector.is_slow(self._points, self._goal):
             return 1
-        is_cheap = self._machine.phase is Phase.CHIP8 and not self._goes_by_frames()
-        return _STRIDES_A_SLICE * STRIDE if is_cheap else STRIDE
+        return STRIDE if self._machine.phase is Phase.ROUTINE else _STRIDES_A_SLICE * STRIDE
 
     def _run(self, detector: StopDetector, until: int) -> Stop | None:
         try:
@@ -137,6 +136,8 @@ class Forwards:
     def _waiting(self) -> Stop | None:
         """A stop, if the machine is in a key wait that will not end by itself."""
         machine, keypad = self._machine, self._timeline.keypad
+        if keypad.frames_left and machine.display_on and self._input.busy:
+            return None  # A key is being typed.
         if self._history.in_past or self._goal.cycle is not None:
             return None
         if self._real_time and not self._is_stepping:
@@ -184,8 +185,9 @@ def _self_jumps(rom: bytes, origin: int) -> frozenset[int]:
 
 def _tone_never_ends(machine: Vip) -> bool:
     """Whether FX0A is waiting for its tone to end, with no interrupt to count the tone down."""
-    is_sounding = {Phase.BEEP: machine.sound, Phase.HOLD: machine.buzzing}.get(machine.phase)
-    return bool(is_sounding) and not machine.display_on
+    if machine.display_on:
+        return False
+    return bool({Phase.BEEP: machine.sound, Phase.HOLD: machine.buzzing}.get(machine.phase))
 
 
 def _jumps_to_itself(machine: Vip) -> bool:

@@ -4,6 +4,7 @@ Running forwards needs the first such moment, and running backwards the last, so
 """
 
 from collections.abc import Collection
+from functools import partial
 from typing import NamedTuple
 
 from vipmaster.debugger.breakpoints import Breakpoint, Points
@@ -36,6 +37,7 @@ class StopDetector:
         self._watches = WatchChecker(machine, points.watchpoints) if points.watchpoints else None
         self._is_slow = self.is_slow(points, goal)
         self._stops = {*also, *points.breakpoints, *(() if self._is_slow else goal.addresses)}
+        self._has_goal = goal.depth is not None or bool(goal.addresses)
         self._checked_cycle = machine.cycles
         self._hit: Hit | None = None
         self.checks = 0  # How many moments have been checked.
@@ -66,11 +68,13 @@ class StopDetector:
 
     def _play(self, until: int) -> int | None:
         machine, history, watches = self._machine, self._history, self._watches
+        observer = self._check if self._is_slow else None
         if watches is None:
-            return history.play(machine, until, self._stops, self._check if self._is_slow else None)
-        observer = self._check if self._is_slow or watches.follows_a_timer else None
-        end = watches.next_check(until)
-        return watches.run(lambda stops: history.play(machine, end, stops, observer), self._stops)
+            return history.play(machine, until, self._stops, observer)
+        if watches.changes_with_time:
+            until = watches.next_check(until)
+            observer = self._check if watches.follows_a_timer else observer
+        return watches.run(partial(history.play, machine, until, observer=observer), self._stops)
 
     def _check(self, machine: Vip) -> bool:
         """Return whether there is a hit. Each moment is checked only once."""
@@ -93,8 +97,11 @@ class StopDetector:
         breakpoints = []
         if address in self._breakpoints:
             breakpoints = [point for point in self._breakpoints[address] if point.applies(machine)]
-        can_stop = address is not None or self._history.is_step_in_wait(machine.cycles)
-        is_goal = can_stop and self._goal.is_met(machine)
+        is_goal = (
+            self._has_goal
+            and (address is not None or self._history.is_step_in_wait(machine.cycles))
+            and self._goal.is_met(machine)
+        )
         if changes or breakpoints or is_goal:
             return Hit(machine.cycles, changes, breakpoints, is_goal)
         return None

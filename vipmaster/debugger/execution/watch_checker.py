@@ -9,6 +9,8 @@ from vipmaster.vip import Vip
 from vipmaster.vip.accesses import NO_ACCESSES, Accesses
 from vipmaster.vip.tracer import Traced
 
+_TIMERS = frozenset(["delay", "sound", "q"])
+
 
 class WatchChecker:
     """Keeps the last value of each watchpoint, and knows which instruction ran last."""
@@ -17,7 +19,8 @@ class WatchChecker:
         self._machine = machine
         self._readings = {watchpoint: watchpoint.read(machine) for watchpoint in watchpoints}
         self._registers = frozenset().union(*(watchpoint.registers for watchpoint in watchpoints))
-        self._needs_every_frame = any(each.changes_every_step for each in watchpoints)
+        self._changes_every_step = any(each.changes_every_step for each in watchpoints)
+        self.changes_with_time = self._changes_every_step or bool(self._registers & _TIMERS)
         self._with_pointers = [watchpoint for watchpoint in watchpoints if watchpoint.pointers]
         self._blocks = {
             watchpoint: watchpoint.addresses(machine)
@@ -26,6 +29,7 @@ class WatchChecker:
         }
         self._tracer = machine.tracer(self._traced())
         self._writer, self._accesses = here(machine), NO_ACCESSES
+        self._is_reported = False  # Whether the tracer has found something to check.
 
     @property
     def follows_a_timer(self) -> bool:
@@ -37,12 +41,10 @@ class WatchChecker:
         )
 
     def next_check(self, until: int) -> int:
-        """How far the next run may go. In a key wait, what time changes is checked every frame."""
+        """How far the next run may go, if it `changes_with_time`. A wait is checked every frame."""
         machine = self._machine
         # A key that is down can start FX0A's tone.
-        if self._needs_every_frame or (
-            self._registers and (machine.keys_down or self.follows_a_timer)
-        ):
+        if self._changes_every_step or machine.keys_down or self.follows_a_timer:
             return min(until, machine.model.frame_start(machine.frame + 1))
         return until
 
@@ -56,7 +58,9 @@ class WatchChecker:
 
     def changes(self, by_user: bool = False) -> list[Change]:
         """The watchpoints that have been triggered since this was last called."""
-        machine, changes = self._machine, []
+        if not (self._is_reported or self.changes_with_time or by_user):
+            return []
+        machine, changes, self._is_reported = self._machine, [], False
         for watchpoint, old in self._readings.items():
             new = self._readings[watchpoint] = watchpoint.read(machine)
             is_triggered = self._is_triggered(watchpoint, old != new, self._accesses)
@@ -68,7 +72,7 @@ class WatchChecker:
     def _is_worth_a_stop(self, address: int, accesses: Accesses) -> bool:
         """Leaving the run is slow, so an unchanged value or a false condition is passed here."""
         machine, readings, blocks = self._machine, self._readings, self._blocks
-        is_worth_it = bool(self._registers) and self.follows_a_timer
+        is_worth_it = self.changes_with_time and self.follows_a_timer
         for watchpoint, old in readings.items():
             new = watchpoint.read(machine)
             if (old != new or blocks) and self._is_triggered(watchpoint, old != new, accesses):
@@ -80,7 +84,7 @@ class WatchChecker:
         for watchpoint in self._with_pointers:
             is_worth_it |= watchpoint.follow_pointers(machine)
         if is_worth_it:
-            self._writer, self._accesses = address, accesses
+            self._writer, self._accesses, self._is_reported = address, accesses, True
         return is_worth_it
 
     def _is_triggered(self, watchpoint: Watchpoint, has_changed: bool, accesses: Accesses) -> bool:

@@ -95,15 +95,16 @@ def _try_turn(
     v = slice(model.v0, model.v0 + 16)
     registers = ram[v]
     most = min(_LONGEST_TRIAL, 4 + cycles_left // _CYCLES_A_TRIED_INSTRUCTION)
-    if state.tracer:  # A watchpoint must see every instruction, but a bare jump touches nothing.
-        most = 1
     steps: list[_Step] = []
     total, repeats, reads_timer = 0, False, False
     pc = top
     for _ in range(most):
         if pc in stops or not PROGRAM_START <= pc < min(RAM_SIZE, model.program_end) - 1:
             break
-        if (step := _step_for(ram[pc] << 8 | ram[pc + 1], model)) is None:
+        opcode = ram[pc] << 8 | ram[pc + 1]
+        if (step := _step_for(opcode, model)) is None:
+            break
+        if state.tracer and state.tracer.may_report(opcode):  # A watchpoint must see each turn.
             break
         steps.append(step)
         pattern, effect, first, second, cycles = step

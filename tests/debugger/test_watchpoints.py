@@ -67,7 +67,7 @@ def test_a_watchpoint_stops_after_just_the_steps_that_trigger_it(program, watch)
 
 
 @pytest.mark.parametrize("options", [{"quirks": "octo"}, {"quirks": "hp48", "speed": 15}])
-@pytest.mark.parametrize("watch", ["watch v6", "watch [0x1F08]", "rwatch [table + 5]", "watch i"])
+@pytest.mark.parametrize("watch", ["watch v6", "watch [0x1F14]", "rwatch [table + 5]", "watch i"])
 def test_it_does_so_with_quirks_and_at_a_set_speed(options, watch):
     program = assemble(ROAMING)
     check_stops(lambda: Debugger(Vip(program.rom, 1, **options), program.source_map), watch)

@@ -35,7 +35,7 @@ EXTRAS = {
     "And `rwatch v9`": "rwatch v9",
     "And `watch v0 > 300`": "watch v0 > 300",
 }
-# The same for Mastermind, which uses every register but leaves memory from 0xD00 alone.
+# The same for Mastermind, which uses most registers but leaves memory from 0xD00 alone.
 MASTERMIND_EXTRAS = ("", None, "watch 0xD00", "rwatch 0xD00", "watch v0 > 300")
 
 # name: (source, frames of history). None ever waits for a key, which would cost nothing.

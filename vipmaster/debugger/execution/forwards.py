@@ -81,7 +81,8 @@ class Forwards:
         detector = StopDetector(machine, history, self._points, goal, pauses)
         goes_by_frames, runs = False, 0
         while machine.cycles < end:
-            goes_by_frames = goes_by_frames or self._goes_by_frames()
+            if not goes_by_frames or runs % STRIDE == 0:
+                goes_by_frames = self._goes_by_frames()
             until = min(end, frame_start(machine.frame + (1 if goes_by_frames else STRIDE)))
             if stop := self._run(detector, until) or self._idle():
                 return stop
@@ -112,11 +113,10 @@ class Forwards:
         return None if self._arrivals_left else Stop(Reason.DONE)
 
     def _goes_by_frames(self) -> bool:
-        return (
-            self._input.busy
-            or self._frames_run < _REACTION_FRAMES
-            or self._timeline.keypad.quiet_frames < _REACTION_FRAMES
-        )
+        """Whether keys are moving, or the program may be about to wait or to end."""
+        is_recent = self._timeline.keypad.quiet_frames < _REACTION_FRAMES
+        is_early = self._goal.cycle is None and self._frames_run < _REACTION_FRAMES
+        return self._input.busy or is_early or (is_recent and bool(self._machine.key_log))
 
     @property
     def _frames_run(self) -> int:

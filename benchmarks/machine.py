@@ -3,8 +3,9 @@
     pip install --no-deps CHIPy8 chipmul8 rechip8 chip8-py
     VIPMASTER_PUBLIC=FOLDER python benchmarks/machine.py
 
-FOLDER holds kripod/chip8-roms; without it the real games are left out. Every figure is the best of
-several runs, taken in turn with what it is compared to. Only ours counts cycles.
+FOLDER holds kripod/chip8-roms and etxmato/emma_02; without it the real programs are left out.
+Every figure is the best of several runs, taken in turn with what it is compared to. Only ours
+counts cycles.
 """
 
 import os
@@ -21,13 +22,13 @@ from pathlib import Path
 from peers import PEERS
 
 from vipmaster.cli.main import main as vipmaster
-from vipmaster.vip import FRAME_RATE, Vip
+from vipmaster.vip import FRAME_RATE, Vip, read_program
 
 BUSY = bytes.fromhex(
     "600161037001801482048321330074012220853654508612A300F21E12040000A310F0338700887300EE"
 )
 # With no key pressed, none of these reaches a key wait or a jump to itself in FRAMES. Those cost
-# us nothing, and would flatter the ratio. Reversi polls the delay timer, which suits us least.
+# us nothing, and would flatter the ratio.
 GAMES = {
     "Blinky": "games/Blinky [Hans Christian Egeberg, 1991].ch8",
     "Reversi": "games/Reversi [Philip Baltzer].ch8",
@@ -113,6 +114,33 @@ def waiting():
         print(f"| An hour {wait} | {seconds * 1e6:.0f} microseconds |")
 
 
+def polling():
+    loops = {
+        "Polling a key": "E09E 1200",
+        "Polling the delay timer, a second at a time": "603C F015 F007 3000 1204 1200",
+        "The same, a sixth of a second at a time": "600A F015 F007 3000 1204 1200",
+    }
+    jobs = (partial(ours, rom) for rom in (BUSY, *map(bytes.fromhex, loops.values())))
+    busy, *others = best_times(list(jobs))
+    for loop, seconds in zip(loops, others, strict=True):
+        print(f"| {loop} | {seconds / busy:.1%} of the busy loop's time |")
+
+
+def bare_board():
+    if not (public := os.environ.get("VIPMASTER_PUBLIC")):
+        return
+    folder, frames = Path(public, "etxmato/emma_02/data/Vip"), 120
+    programs = {
+        "Galaxy War": read_program(folder / "Galaxy War [TCNJ S.572.40].bin", native=True),
+        "the busy loop on RCA's interpreter": Vip(
+            BUSY, interpreter=(folder / "chip8.ram").read_bytes()
+        ).rom,
+    }
+    times = best_times([partial(ours, rom, frames) for rom in programs.values()])
+    for name, seconds in zip(programs, times, strict=True):
+        print(f"| The bare board, {name} | {frames / FRAME_RATE / seconds:.0f}x the VIP's speed |")
+
+
 def start_up(rom):
     commands = [["-m", "vipmaster", "run", rom, "--frames", "1", "--json"], ["-c", "import numpy"]]
     launch = partial(subprocess.run, check=True, capture_output=True)
@@ -137,7 +165,9 @@ def main():
     instructions_a_second()
     print("\n| Measure | Result |\n| --- | --- |")
     ways_to_run()
+    bare_board()
     waiting()
+    polling()
     with tempfile.TemporaryDirectory() as folder:
         rom = Path(folder, "busy.ch8")
         rom.write_bytes(BUSY)

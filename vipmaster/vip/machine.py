@@ -81,7 +81,8 @@ class Vip:
     ) -> int | None:
         """`run_to_cycle`, to the start of the frame `count` after this one."""
         clock = self._state.clock
-        until = clock.due + clock.period * (_whole("a count of frames", count) - 1)
+        count = count if type(count) is int else _whole("a count of frames", count)
+        until = clock.due + clock.period * (count - 1)
         return self.run_to_cycle(until, stop_at=stop_at, observer=observer)
 
     def run_to_cycle(
@@ -92,7 +93,8 @@ class Vip:
         The run stops on arriving at a CHIP-8 or 1802 instruction whose address is in `stop_at`.
         `observer` is called before every instruction, and stops the run by returning True.
         """
-        state, clock, cycle = self._state, self._state.clock, _whole("a cycle", cycle)
+        state, clock = self._state, self._state.clock
+        cycle = cycle if type(cycle) is int else _whole("a cycle", cycle)
         if stop_at is not _NO_STOPS:
             _check_stops(stop_at)
         if observer is not None and not callable(observer):

@@ -10,6 +10,7 @@ from vipmaster.vip.clock import Clock
 from vipmaster.vip.faults import Fault
 from vipmaster.vip.memory import FONT_ONLY, PROGRAM_START, RAM_SIZE, Memory
 from vipmaster.vip.model import Model
+from vipmaster.vip.quirks import KEEP_I, KEEP_VF, SHIFT
 
 if TYPE_CHECKING:
     from vipmaster.vip.tracer import Tracer
@@ -60,6 +61,7 @@ class MachineState:
     """Inside FX0A and 0NNN, `pc` is the address of that instruction."""
 
     __slots__ = (
+        "clears_vf",
         "clock",
         "cpu",
         "dealt",
@@ -73,11 +75,12 @@ class MachineState:
         "latch",
         "memory",
         "model",
+        "moves_i",
         "page",
         "pc",
         "phase",
-        "quirks",
         "random",
+        "shifts_vy",
         "shown",
         "sp",
         "tested",
@@ -122,7 +125,10 @@ class MachineState:
 
     def _take_model(self, model: Model, ram: bytearray) -> None:
         self.model = model
-        self.quirks = model.quirks  # One look-up nearer, for the instructions that test it.
+        # Three of its quirks, in the form that the commonest instructions can test fastest.
+        self.shifts_vy = SHIFT not in model.quirks
+        self.moves_i = KEEP_I not in model.quirks
+        self.clears_vf = KEEP_VF not in model.quirks
         monitor = (model.monitor or STAND_IN) if model.is_bare else FONT_ONLY
         self.memory: Memory[Prepared] = Memory(ram, model.program_end, monitor)
 

@@ -4,11 +4,13 @@ from collections.abc import Collection
 
 from vipmaster.vip.board import engine as board
 from vipmaster.vip.chip8 import keywait, polling, routine
-from vipmaster.vip.chip8.instructions import decode, jump
+from vipmaster.vip.chip8.instructions import cycles_around_effect, decode, jump, read_delay
 from vipmaster.vip.memory import PROGRAM_START, RAM_SIZE
 from vipmaster.vip.state import MachineState, Phase, Prepared
 
 _CHIP8, _ROUTINE = Phase.CHIP8, Phase.ROUTINE
+_ITSELF = -1
+_PACKED = 0x1000  # More than the cycles of any instruction that is not timed.
 _KEY_WAIT = {Phase.SCAN: keywait.scan, Phase.BEEP: keywait.beep, Phase.HOLD: keywait.hold}
 
 
@@ -67,8 +69,8 @@ def _execute(state: MachineState, instruction: Prepared) -> None:
 def _run_chip8(state: MachineState, until: int, stops: Collection[int]) -> None:
     """Run instructions, and tell the clock their cycles only when one of them needs the time.
 
-    An instruction at one of `stops` is never kept in `decoded`, so the loop pays nothing to look
-    out for them.
+    The clock is `work - left` cycles behind, and `left` cycles remain before `until`. An
+    instruction at one of `stops` is never kept in `decoded`, so the loop does not look for them.
     """
     memory, clock = state.memory, state.clock
     ram, decoded = memory.ram, memory.decoded
@@ -77,10 +79,10 @@ def _run_chip8(state: MachineState, until: int, stops: Collection[int]) -> None:
         if 0 <= address < RAM_SIZE:
             decoded[address] = None
     work = left = clock.work_until(until)
-    count, last_opcode = 0, state.last_opcode
-    next_try = failures = 0
+    done, last_opcode = 0, state.last_opcode
+    retries: dict[int, polling.Retry] = {}  # by the address of the loop
     try:
-        while left > 0:
+        while True:
             try:
                 effect, first, second, cycles, state.pc, opcode = decoded[state.pc]  # type: ignore[misc]
             except (IndexError, TypeError):  # It is outside RAM, or None.
@@ -91,33 +93,58 @@ def _run_chip8(state: MachineState, until: int, stops: Collection[int]) -> None:
                 if extra := effect(state, ram, first, second):
                     left -= extra
                 left -= cycles
-            elif effect is not jump:
+            elif effect is jump:
+                left -= second
+                if first == _ITSELF and left > 0:
+                    turns = -(-left // second)
+                    left -= turns * second
+                    state.instructions += turns
+                elif 0 < first < left:
+                    next_try, backoff = retries.get(state.pc, (0, 0))
+                    if clock.cycles + work - left >= next_try:
+                        clock.spend(work - left)
+                        retries[state.pc] = polling.skip_turns(state, until, stops, backoff)
+                        work = left = clock.work_until(until)
+            elif effect is read_delay:  # It changes no timer, so what is `left` stays true.
+                before, after = divmod(second, _PACKED)
+                clock.spend(work - left + before)
+                effect(state, ram, first, second)
+                work = left - before
+                left = work - after
+            else:
                 clock.spend(work - left)
                 work, state.last_opcode = left, last_opcode  # A routine's R6 and R7 depend on it.
                 effect(state, ram, first, second)
                 last_opcode = state.last_opcode
                 work = left = clock.work_until(until) if state.phase is _CHIP8 else 0
-            else:  # It closes a loop that may be polling, and `second` is its cycles.
-                effect(state, ram, first, second)
-                left -= second
-                if left > polling.WORTH_TRYING and clock.cycles + work - left >= next_try:
-                    clock.spend(work - left)
-                    next_try, failures = polling.skip_turns(state, until, stops, failures)
-                    work = left = clock.work_until(until)
-            count += 1
             if opcode:
                 last_opcode = opcode
+            done += 1
+            if left <= 0:
+                return
     finally:
         clock.spend(work - left)
-        state.instructions += count
+        state.instructions += done
         state.last_opcode = last_opcode
         memory.seal()
 
 
 def _prepare_and_keep(state: MachineState) -> Prepared:
-    """Decode the next instruction into `decoded`, marking a jump that closes a polling loop."""
-    instruction = effect, target, _, cycles, after, opcode = _prepare(state)
-    if effect is jump and polling.may_poll(state, target):
-        instruction = effect, target, cycles, 0, after, opcode
+    """Decode the next instruction into `decoded`.
+
+    Two common ones get operands for `_run_chip8` itself. FX07 has its register, and its cycles
+    before and after it reads the timer. A jump is followed here, and has its kind and its cycles.
+    The kind is `_ITSELF`, or for a polling loop the work that makes a skip worth trying, or 0.
+    """
+    instruction = effect, first, _, cycles, following, opcode = _prepare(state)
+    if effect is jump:
+        if first == state.pc:
+            kind = _ITSELF
+        else:
+            kind = polling.WORTH_TRYING * cycles if polling.may_poll(state, first) else 0
+        instruction = jump, kind, cycles, 0, first, opcode
+    elif opcode & 0xF0FF == 0xF007 and not state.tracer:
+        before, after = cycles_around_effect(opcode, state.model)
+        instruction = read_delay, first, before * _PACKED + after, 0, following, opcode
     state.memory.remember(state.pc, instruction)
     return instruction

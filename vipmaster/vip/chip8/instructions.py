@@ -14,11 +14,12 @@ from vipmaster.vip.faults import why_undefined
 from vipmaster.vip.font import GLYPH_ADDRESSES
 from vipmaster.vip.memory import PROGRAM_START
 from vipmaster.vip.model import Model
-from vipmaster.vip.quirks import JUMP, KEEP_I, KEEP_VF, SHIFT
+from vipmaster.vip.quirks import JUMP
 from vipmaster.vip.rng import BYTE_SHIFT, INCREMENT, MULTIPLIER
 from vipmaster.vip.state import Effect, MachineState
 
 SKIP = 4
+_STACK_SIZE = 0x2F  # bytes between the end of the program and the top of the stack
 
 
 class Definition(NamedTuple):
@@ -82,27 +83,32 @@ def decode(opcode: int, model: Model) -> tuple[Effect, int, int, int]:
         "XNN": (vx, opcode & 0xFF),
         "XYN": (vx, opcode & 0xFF),
     }.get(instruction.pattern[1:], (vx, vy))
+    if instruction.effect in (call, return_from_call):
+        operands = opcode & 0xFFF, model.stack_top
     effect, each = instruction.effect, model.instruction_cycles
     if instruction.timed:
         return effect, *operands, 0
     if instruction.acts_at:
-        before = 0 if each else instruction.acts_at
-        return _on_the_clock(effect, before, each or instruction.least - before), *operands, 0
+        return _on_the_clock(effect, *cycles_around_effect(opcode, model)), *operands, 0
     if each and instruction.most != instruction.least:
         effect = _at_fixed_cost(effect)
     return effect, *operands, each or instruction.least
 
 
+def cycles_around_effect(opcode: int, model: Model) -> tuple[int, int]:
+    """The cycles that an instruction with `acts_at` takes before it acts, and after."""
+    if model.speed:
+        return 0, model.instruction_cycles
+    instruction = look_up(opcode, model)
+    assert instruction, "only a defined opcode acts"
+    return instruction.acts_at, instruction.least - instruction.acts_at
+
+
 def _on_the_clock(effect: Effect, before: int, after: int) -> Effect:
     def run(state: MachineState, ram: bytearray, first: int, second: int) -> None:
-        clock = state.clock
-        if clock.cycles + before < clock.due:
-            effect(state, ram, first, second)
-            clock.spend(before + after)
-        else:
-            clock.spend(before)
-            effect(state, ram, first, second)
-            clock.spend(after)
+        state.clock.spend(before)
+        effect(state, ram, first, second)
+        state.clock.spend(after)
 
     return run
 
@@ -122,9 +128,9 @@ def _undefined(state: MachineState, ram: bytearray, opcode: int, _: int) -> None
 
 
 @_defines("00EE", 50)
-def return_from_call(state: MachineState, ram: bytearray, _: int, __: int) -> None:
+def return_from_call(state: MachineState, ram: bytearray, _: int, stack_top: int) -> None:
     sp = state.sp
-    if sp >= state.model.stack_top:
+    if sp >= stack_top:
         raise state.refuse("return with no call to return from")
     state.pc = ram[sp] << 8 | ram[sp + 1]
     state.sp = sp + 2
@@ -141,9 +147,9 @@ def jump(state: MachineState, ram: bytearray, address: int, _: int) -> None:
 
 
 @_defines("2NNN", 94)
-def call(state: MachineState, ram: bytearray, address: int, _: int) -> None:
+def call(state: MachineState, ram: bytearray, address: int, stack_top: int) -> None:
     state.sp = sp = state.sp - 2 & 0xFFFF
-    if state.model.program_end <= sp < state.model.stack_top:
+    if 0 < stack_top - sp <= _STACK_SIZE:
         ram[sp], ram[sp + 1] = state.pc >> 8, state.pc & 0xFF
     else:  # Nothing checks the depth: the stack goes on down through the program.
         state.memory.write(sp, state.pc.to_bytes(2))
@@ -152,7 +158,7 @@ def call(state: MachineState, ram: bytearray, address: int, _: int) -> None:
 
 @_defines("BNNN", 90, 92)
 def jump_indexed(state: MachineState, ram: bytearray, address: int, v0: int) -> int:
-    state.pc = address + ram[v0 + (address >> 8) if JUMP in state.quirks else v0]
+    state.pc = address + ram[v0 + (address >> 8) if JUMP in state.model.quirks else v0]
     return 0 if state.pc >> 8 == address >> 8 else 2
 
 
@@ -208,52 +214,61 @@ def copy(state: MachineState, ram: bytearray, vx: int, vy: int) -> None:
 
 @_defines("8XY1", 112)
 def bitwise_or(state: MachineState, ram: bytearray, vx: int, vy: int) -> None:
-    ram[vx] |= ram[vy]
-    if KEEP_VF not in state.quirks:
+    ram[vx] = ram[vx] | ram[vy]
+    if state.clears_vf:
         ram[vx | 0xF] = 0
 
 
 @_defines("8XY2", 112)
 def bitwise_and(state: MachineState, ram: bytearray, vx: int, vy: int) -> None:
-    ram[vx] &= ram[vy]
-    if KEEP_VF not in state.quirks:
+    ram[vx] = ram[vx] & ram[vy]
+    if state.clears_vf:
         ram[vx | 0xF] = 0
 
 
 @_defines("8XY3", 112)
 def bitwise_xor(state: MachineState, ram: bytearray, vx: int, vy: int) -> None:
-    ram[vx] ^= ram[vy]
-    if KEEP_VF not in state.quirks:
+    ram[vx] = ram[vx] ^ ram[vy]
+    if state.clears_vf:
         ram[vx | 0xF] = 0
 
 
 @_defines("8XY4", 112)
 def add(state: MachineState, ram: bytearray, vx: int, vy: int) -> None:
     total = ram[vx] + ram[vy]
-    ram[vx], ram[vx | 0xF] = total & 0xFF, total >> 8
+    if total < 0x100:
+        ram[vx], ram[vx | 0xF] = total, 0
+    else:
+        ram[vx], ram[vx | 0xF] = total - 0x100, 1
 
 
 @_defines("8XY5", 112)
 def subtract(state: MachineState, ram: bytearray, vx: int, vy: int) -> None:
     difference = ram[vx] - ram[vy]
-    ram[vx], ram[vx | 0xF] = difference & 0xFF, difference >= 0
+    if difference >= 0:
+        ram[vx], ram[vx | 0xF] = difference, 1
+    else:
+        ram[vx], ram[vx | 0xF] = difference + 0x100, 0
 
 
 @_defines("8XY7", 112)
 def subtract_from(state: MachineState, ram: bytearray, vx: int, vy: int) -> None:
     difference = ram[vy] - ram[vx]
-    ram[vx], ram[vx | 0xF] = difference & 0xFF, difference >= 0
+    if difference >= 0:
+        ram[vx], ram[vx | 0xF] = difference, 1
+    else:
+        ram[vx], ram[vx | 0xF] = difference + 0x100, 0
 
 
 @_defines("8XY6", 112)
 def shift_right(state: MachineState, ram: bytearray, vx: int, vy: int) -> None:
-    byte = ram[vx if SHIFT in state.quirks else vy]
+    byte = ram[vy if state.shifts_vy else vx]
     ram[vx], ram[vx | 0xF] = byte >> 1, byte & 1
 
 
 @_defines("8XYE", 112)
 def shift_left(state: MachineState, ram: bytearray, vx: int, vy: int) -> None:
-    byte = ram[vx if SHIFT in state.quirks else vy]
+    byte = ram[vy if state.shifts_vy else vx]
     ram[vx], ram[vx | 0xF] = byte << 1 & 0xFF, byte >> 7
 
 
@@ -277,9 +292,12 @@ def point(state: MachineState, ram: bytearray, address: int, _: int) -> None:
 
 @_defines("FX1E", 84, 90)
 def add_to_i(state: MachineState, ram: bytearray, vx: int, _: int) -> int:
-    before = state.i
-    state.i = after = before + ram[vx] & 0xFFFF
-    return 0 if after >> 8 == before >> 8 else 6
+    i, byte = state.i, ram[vx]
+    if (i & 0xFF) + byte < 0x100:
+        state.i = i + byte
+        return 0
+    state.i = i + byte & 0xFFFF
+    return 6
 
 
 @_defines("FX29", 88)
@@ -294,9 +312,9 @@ _DECIMAL = tuple(bytearray((byte // 100, byte // 10 % 10, byte % 10)) for byte i
 def store_decimal(state: MachineState, ram: bytearray, vx: int, _: int) -> int:
     """The VIP divides by subtracting, so it goes round a loop once for each unit of each digit."""
     hundreds, tens, units = digits = _DECIMAL[ram[vx]]
-    if state.i < PROGRAM_START:
-        state.note_interpreter_use("patches", state.i, 3)
-    state.memory.write(state.i, digits)
+    if (i := state.i) < PROGRAM_START:
+        state.note_interpreter_use("patches", i, 3)
+    state.memory.write(i, digits)
     return 16 * (hundreds + tens + units)
 
 
@@ -309,7 +327,7 @@ def save_registers(state: MachineState, ram: bytearray, vx: int, _: int) -> int:
     if i < PROGRAM_START:
         state.note_interpreter_use("patches", i, x + 1)
     state.memory.copy(vx - x, i, x + 1)
-    if KEEP_I not in state.quirks:
+    if state.moves_i:
         state.i = i + x + 1 & 0xFFFF
     return EACH_REGISTER * x
 
@@ -320,7 +338,7 @@ def load_registers(state: MachineState, ram: bytearray, vx: int, _: int) -> int:
     if i < PROGRAM_START:
         state.note_interpreter_use("reads", i, x + 1)
     state.memory.copy(i, vx - x, x + 1)
-    if KEEP_I not in state.quirks:
+    if state.moves_i:
         state.i = i + x + 1 & 0xFFFF
     return EACH_REGISTER * x
 
@@ -348,8 +366,8 @@ def switch_display_on(state: MachineState, ram: bytearray, _: int, __: int) -> N
 @_defines("EX9E", 82, 82 + SKIP)
 def skip_if_key_down(state: MachineState, ram: bytearray, vx: int, _: int) -> int:
     state.latch = key = ram[vx] & 0xF
-    state.tested |= 1 << key
-    if state.keys >> key & 1:
+    state.tested |= (bit := 1 << key)
+    if state.keys & bit:
         state.pc += 2
         return SKIP
     return 0
@@ -358,8 +376,8 @@ def skip_if_key_down(state: MachineState, ram: bytearray, vx: int, _: int) -> in
 @_defines("EXA1", 82, 82 + SKIP)
 def skip_if_key_up(state: MachineState, ram: bytearray, vx: int, _: int) -> int:
     state.latch = key = ram[vx] & 0xF
-    state.tested |= 1 << key
-    if not state.keys >> key & 1:
+    state.tested |= (bit := 1 << key)
+    if not state.keys & bit:
         state.pc += 2
         return SKIP
     return 0

@@ -9,21 +9,26 @@ from collections.abc import Collection
 from functools import cache
 from typing import NamedTuple
 
-from vipmaster.vip.chip8.instructions import decode, look_up
-from vipmaster.vip.memory import PROGRAM_START, RAM_SIZE
+from vipmaster.vip.chip8.instructions import cycles_around_effect, decode, look_up
+from vipmaster.vip.memory import PROGRAM_START
 from vipmaster.vip.model import Model
 from vipmaster.vip.state import Effect, MachineState
 
-WORTH_TRYING = 1000  # cycles still to run; fewer are quicker to run than to skip
+WORTH_TRYING = 32  # instructions still to run; fewer are quicker to run than to skip
 _LONGEST_LOOP = 128  # bytes
 _LONGEST_TRIAL = 2048  # instructions: a loop that counts through the keys repeats in 256 turns
-_CYCLES_A_TRIED_INSTRUCTION = 256  # of the run, so that a trial is a small part of it
+_CYCLES_A_TRIED_INSTRUCTION = 1024  # of the run, so that a trial is a small part of it
+_LONGEST_PAUSE = 256  # after a trial that fails, in multiples of its length
 
 _READS_TIMER, _KEY_TESTS = "FX07", ("EX9E", "EXA1")
 _BYTE_TESTS, _REGISTER_TESTS = ("3XNN", "4XNN"), ("5XY_", "9XY_")
 _BRANCHES = ("1NNN", *_KEY_TESTS, *_BYTE_TESTS, *_REGISTER_TESTS)
 # With the 8XYn, these change nothing but PC, V0 to VF and the key latch.
 _HARMLESS = (*_BRANCHES, _READS_TIMER, "6XNN", "7XNN")
+
+
+# The cycle before which it is no use trying a loop again, and the `backoff` to give then.
+Retry = tuple[int, int]
 
 
 class _Step(NamedTuple):
@@ -43,15 +48,15 @@ def _step_for(opcode: int, model: Model) -> _Step | None:
         return None
     effect, first, second, cycles = decode(opcode, model)
     if instruction.acts_at:
-        effect, cycles = instruction.effect, model.instruction_cycles or instruction.least
+        effect, cycles = instruction.effect, sum(cycles_around_effect(opcode, model))
     return _Step(instruction.pattern, effect, first, second, cycles)
 
 
 def may_poll(state: MachineState, target: int) -> bool:
     """Whether the jump at `pc` looks as if it closes a polling loop. `skip_turns` makes sure."""
-    if not max(PROGRAM_START, state.pc - _LONGEST_LOOP) <= target <= state.pc:
+    if not max(PROGRAM_START, state.pc - _LONGEST_LOOP) <= target < state.pc:
         return False
-    polls, may_be_skipped = target == state.pc, False
+    polls = may_be_skipped = False
     for address in range(target, state.pc, 2):
         step = _step_for(state.memory.word(address), state.model)
         if step is None and not may_be_skipped:
@@ -62,17 +67,14 @@ def may_poll(state: MachineState, target: int) -> bool:
     return polls
 
 
-def skip_turns(
-    state: MachineState, until: int, stops: Collection[int], failures: int
-) -> tuple[int, int]:
-    """From the top of a loop, pass over the turns that cannot differ from the next one.
-
-    Return the cycle before which it is no use trying again, and the new count of `failures`.
-    """
+def skip_turns(state: MachineState, until: int, stops: Collection[int], backoff: int) -> Retry:
+    """From the top of a loop, pass over the turns that cannot differ from the next one."""
     clock = state.clock
     steps, cycles, repeats = _try_turn(state, stops, until - clock.cycles)
     if not repeats:
-        return clock.cycles + (cycles << failures) - cycles, min(failures + 1, 8)
+        # A short turn may have failed only because the timer had just ticked. It is soon retried.
+        pause = cycles * (_LONGEST_PAUSE if len(steps) > WORTH_TRYING else backoff)
+        return clock.cycles + pause, min(4 * backoff + 1, _LONGEST_PAUSE)
     if (
         clock.delay
         and clock.display_on
@@ -94,12 +96,12 @@ def _try_turn(
     ram, model, top, latch = state.memory.ram, state.model, state.pc, state.latch
     v = slice(model.v0, model.v0 + 16)
     registers = ram[v]
-    most = min(_LONGEST_TRIAL, 4 + cycles_left // _CYCLES_A_TRIED_INSTRUCTION)
+    most = min(_LONGEST_TRIAL, WORTH_TRYING + cycles_left // _CYCLES_A_TRIED_INSTRUCTION)
     steps: list[_Step] = []
     total, repeats, reads_timer = 0, False, False
     pc = top
     for _ in range(most):
-        if pc in stops or not PROGRAM_START <= pc < min(RAM_SIZE, model.program_end) - 1:
+        if pc in stops or not PROGRAM_START <= pc < model.program_end - 1:
             break
         opcode = ram[pc] << 8 | ram[pc + 1]
         if (step := _step_for(opcode, model)) is None:

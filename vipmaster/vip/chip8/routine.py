@@ -94,7 +94,10 @@ def run(state: MachineState, until: int, stops: Collection[int] = ()) -> None:
             cycles = max(cycles, clock.due - clock.cycles)
         elif r[cpu.p] == address and opcode in STEADY_BRANCHES and address not in stops:
             cycles *= _turns_in_place(state, cycles, until)
-        _spend(state, cycles)
+        if clock.cycles + cycles < clock.due:
+            clock.cycles += cycles
+        else:
+            _spend(state, cycles)
         if cpu.p == INTERPRETER:
             break
         if tracer:

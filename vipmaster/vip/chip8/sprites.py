@@ -5,6 +5,7 @@ from vipmaster.vip.quirks import NO_WAIT, WRAP
 from vipmaster.vip.state import MachineState
 
 _RIGHT_BYTE = 16  # cycles a row, which the last column has no use for
+_IDL = 2  # cycles at the least
 _NOP = 3  # cycles; programs remove the VIP's wait by writing a NOP over its IDL
 NO_INTERRUPT = "waits for the display's interrupt, but the display is off"
 
@@ -17,8 +18,8 @@ Column = bytearray  # A byte for each row.
 
 def draw(state: MachineState, x: int, y: int, height: int) -> None:
     """The position wraps round the screen. On a VIP the sprite is then clipped at the edges."""
-    clock, model, quirks = state.clock, state.model, state.quirks
-    waits = NO_WAIT not in quirks
+    clock, model = state.clock, state.model
+    waits = NO_WAIT not in model.quirks
     if waits and not clock.display_on:
         raise state.refuse(f"a sprite {NO_INTERRUPT}")
     column, shift, y = x >> 3 & 7, x & 7, y % model.height
@@ -34,7 +35,7 @@ def draw(state: MachineState, x: int, y: int, height: int) -> None:
         cycles -= _RIGHT_BYTE * rows
     elif shift:
         collisions += _xor_column(state, start + 1, right[:rows])
-    if WRAP in quirks:
+    if WRAP in model.quirks:
         top = start - 8 * y
         collisions += _xor_column(state, top, left[rows:])
         collisions += _xor_column(state, top - column + (column + 1) % 8, right[rows:])
@@ -48,8 +49,10 @@ def draw(state: MachineState, x: int, y: int, height: int) -> None:
     if model.speed:
         clock.spend(clock.due - clock.cycles if waits else model.instruction_cycles)
     elif waits:
-        clock.spend(setup)
-        clock.spend(max(2, clock.due - clock.cycles) + cycles)  # The 1802's IDL, and the drawing.
+        if clock.cycles + setup + _IDL > clock.due:  # An interrupt here does not count as the wait.
+            clock.spend(setup)
+        wait = clock.due - clock.cycles
+        clock.spend((wait if wait > _IDL else _IDL) + cycles)
     else:
         clock.spend(setup + _NOP + cycles)
 

@@ -41,7 +41,7 @@ def notices_of(session):
 def test_a_known_program_gets_what_it_needs_with_a_notice(opened):
     session = opened(needs="octo 200")
     assert (model_of(session).quirks, model_of(session).speed) == (SETS["octo"], 200)
-    assert "quirks octo at 200 instructions a frame" in notices_of(session)
+    assert "at 200 instructions a frame, with these quirks: octo" in notices_of(session)
 
 
 def test_a_choice_on_the_form_restarts_the_program_and_is_remembered(opened, tmp_path):

@@ -133,6 +133,10 @@ def test_the_debugger_goes_forwards_and_backwards():
     debugger.command("continue")
     assert (vip.pc, vip.memory[0xF01]) == (0x26, 0x22)
     assert "waiting for a key" in debugger.command("continue")
+    debugger.command("break 0x819F")
+    debugger.command("keys 3")
+    assert "OUT 2" in debugger.command("continue")
+    assert "BN3" in debugger.command("disassemble")
 
 
 @pytest.mark.parametrize(

@@ -268,6 +268,8 @@ def note_what_it_lacked(vip: Vip, fault: Fault | None = None) -> None:
 def cartridge_from(args: argparse.Namespace) -> Cartridge:
     setup = setup_from(args)
     if not _names_a_file(args.game):
+        if setup.native:
+            raise ValueError("--native runs a file of 1802 code, and our game is CHIP-8")
         # Only a file can bring the two-page display's routine to the bare board.
         display = args.display or (None if setup.interpreter else args.layout)
         return Cartridge.for_rules(rules_from(args), display).with_setup(setup)

@@ -94,7 +94,7 @@ def instruction_at(core: Core, address: int, is_1802: bool = False) -> Disassemb
 def disassembly(core: Core, start: int, count: int, is_1802: bool) -> list[DisassemblyRow]:
     """Instructions as they are in memory now, which may not be as the source wrote them."""
     rows: list[DisassemblyRow] = []
-    while len(rows) < count and start < RAM_SIZE:
+    while len(rows) < count and start < core.machine.model.code_addresses.stop:
         rows.append(instruction_at(core, start, is_1802))
         start += len(rows[-1].code)
     return rows

@@ -53,6 +53,7 @@ f4169141735d8d60e51409ca7e73f4adedcefef2  shift          -  Blinky
 429d455a4bc53167942bf6fd934d72b0f648dce3  keep-i         -  Tic-Tac-Toe
 ac621d9fcada302ba6965768229ef130630bc525  keep-i         -  Astro Dodge
 0085dd8fce4f7ac2e39ba73cf67cc043f9ba4812  keep-i         -  Stars
+a8ed3c25c00130838b3ee36cc82fbf32ce6cea83  keep-i         -  Hello World
 4639f86beb0a203ae512b85d3b56d813b2dea7b4  hp48           -  Rush Hour
 29a41ab4d0aa3bc0d6a9d2fa71d533fe463344b3  hp48           -  Rush Hour
 018442698067c95d67e27a94e6642c11f049f108  octo        1000  1D Cellular Automata

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from vipmaster.vip.clock import FRAME
-from vipmaster.vip.memory import RAM_SIZE
+from vipmaster.vip.memory import PROGRAM_START, RAM_SIZE
 from vipmaster.vip.quirks import Quirks
 
 WIDTH = 64
@@ -56,6 +56,11 @@ class Model:
     def display(self) -> str:
         """The display's size as `--display` takes it, such as "64x32"."""
         return f"{WIDTH}x{self.height}"
+
+    @property
+    def code_addresses(self) -> range:
+        """Where an instruction can be. On the bare board that includes the monitor."""
+        return range(0x10000) if self.is_bare else range(PROGRAM_START, RAM_SIZE)
 
     @property
     def display_bytes(self) -> int:

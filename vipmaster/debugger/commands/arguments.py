@@ -8,7 +8,6 @@ from vipmaster.debugger.errors import CommandError
 from vipmaster.debugger.symbols import Line
 from vipmaster.debugger.variables import check_address
 from vipmaster.support.phrases import quote
-from vipmaster.vip.memory import PROGRAM_START, RAM_SIZE
 
 _FILE_AND_LINE = re.compile(r"([^?]*?)\s*:\s*([0-9]{1,9})")
 _SMALL_NUMBER = re.compile(r"[1-9][0-9]{0,2}")
@@ -53,7 +52,7 @@ def condition(text: str) -> tuple[str, str | None]:
 
 def line(core: Core, text: str) -> Line | None:
     """The line that is meant by FILE:LINE, :LINE or a number too low to be an address, or None."""
-    if _SMALL_NUMBER.fullmatch(text) and int(text) < PROGRAM_START:
+    if _SMALL_NUMBER.fullmatch(text) and int(text) < core.machine.model.code_addresses.start:
         text = f":{text}"
     match = _FILE_AND_LINE.fullmatch(text)
     if match is None or text in core.symbols.map.labels:
@@ -73,9 +72,10 @@ def location(core: Core, text: str) -> Location:
         found = core.symbols.code_line(wanted)
         return Location(core.symbols.starts(found), found)
     target = address(core, text) if text else core.place.address
-    first = 0 if core.machine.model.is_bare else PROGRAM_START
-    if not first <= target < RAM_SIZE:
-        raise CommandError(f"code is from {first:#x} to 0xFFF, and {quote(text)} is 0x{target:X}")
+    if target not in (code := core.machine.model.code_addresses):
+        raise CommandError(
+            f"code is from 0x{code[0]:X} to 0x{code[-1]:X}, and {quote(text)} is 0x{target:X}"
+        )
     return Location((target,), core.symbols.place(target).line)
 
 

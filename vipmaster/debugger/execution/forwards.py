@@ -143,7 +143,8 @@ class Forwards:
         if self._real_time and not self._is_stepping:
             return None
         if machine.waiting_for_key:
-            return None if self._input.busy else _NEEDS_A_KEY
+            can_step = self._is_stepping and machine.model.is_bare  # The wait is 1802 code there.
+            return None if self._input.busy or can_step else _NEEDS_A_KEY
         if _tone_never_ends(machine):
             return _TONE_NEVER_ENDS
         if machine.phase is Phase.HOLD and machine.latched_key in machine.keys_down:

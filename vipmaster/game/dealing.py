@@ -1,4 +1,4 @@
-"""Having the ROM deal a chosen secret. It draws each digit with CXNN, so nothing is poked."""
+"""Makes a ROM deal a chosen secret, by choosing the random bytes that its CXNN will draw."""
 
 import random
 

@@ -1,4 +1,4 @@
-"""RCA's CDP1802 processor. It knows only its bus. Names are those of the data sheet."""
+"""RCA's CDP1802 processor. Memory and devices are behind a `Bus`. Names are those of the data sheet."""
 
 from collections.abc import Callable
 from typing import Protocol

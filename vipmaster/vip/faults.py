@@ -1,4 +1,4 @@
-"""Where a real VIP would run unrelated bytes and crash, this one stops and says why."""
+"""Faults: the errors that stop this machine where a real VIP would run unrelated bytes."""
 
 from vipmaster.vip.memory import PROGRAM_START
 from vipmaster.vip.model import ONE_PAGE, Model

@@ -1,4 +1,4 @@
-"""The random source. The VIP's reads its interpreter's own bytes, so Knuth's MMIX one stands in."""
+"""The constants of Knuth's MMIX generator, which CXNN uses in place of the VIP's own."""
 
 MULTIPLIER = 6364136223846793005
 INCREMENT = 1442695040888963407

@@ -1,4 +1,4 @@
-"""Everything that a VIP holds, as plain state. The modules beside this one make it run."""
+"""The state of a machine: its memory, registers, clock and keypad."""
 
 from collections.abc import Callable
 from enum import StrEnum
@@ -148,6 +148,6 @@ class MachineState:
         return Fault(self.pc, self.memory.word(self.pc), cause)
 
     def refuse(self, cause: str) -> Fault:
-        """A fault of the instruction just fetched, which is put back."""
+        """Move `pc` back to the instruction just fetched, and return a fault of that instruction."""
         self.pc -= 2
         return self.fault(cause)

@@ -1,4 +1,4 @@
-"""Takes the state from one pause point to a later one, as fast as exactness allows."""
+"""The run loop, which takes a machine from one pause point to a later one."""
 
 from collections.abc import Collection
 

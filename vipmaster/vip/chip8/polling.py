@@ -75,11 +75,8 @@ def skip_turns(state: MachineState, until: int, stops: Collection[int], backoff:
         # A short turn may have failed only because the timer had just ticked. It is soon retried.
         pause = cycles * (_LONGEST_PAUSE if len(steps) > WORTH_TRYING else backoff)
         return clock.cycles + pause, min(4 * backoff + 1, _LONGEST_PAUSE)
-    if (
-        clock.delay
-        and clock.display_on
-        and (ticks := _ticks_that_change_nothing(state, steps)) >= 0
-    ):
+    is_ticking = clock.delay and clock.display_on
+    if is_ticking and (ticks := _ticks_that_change_nothing(state, steps)) is not None:
         until = min(until, clock.due + clock.period * ticks)
     # One whole turn is left to run, and it brings the timer's register up to date.
     turns = (clock.work_until(until) - 1) // cycles - 1
@@ -119,11 +116,11 @@ def _try_turn(
     return steps, total, repeats
 
 
-def _ticks_that_change_nothing(state: MachineState, steps: list[_Step]) -> int:
-    """How often the timer can count down before a turn might go another way; -1 for ever."""
+def _ticks_that_change_nothing(state: MachineState, steps: list[_Step]) -> int | None:
+    """How often the timer can tick before a turn might go another way. None means for ever."""
     copies = {step.first for step in steps if step.pattern == _READS_TIMER}
     if not copies:
-        return -1
+        return None
     delay, floor = state.clock.delay, 0
     for pattern, _, first, second, _ in steps:
         if pattern in _BYTE_TESTS:

@@ -1,7 +1,7 @@
 """0NNN: hand the interpreter's registers to the 1802, run its code, and take them back.
 
-While a routine runs, the 1802's registers are the truth: RA is I, R8 holds the two timers and RB
-the display page.
+While a routine runs, the 1802's registers hold CHIP-8's state: RA is I, R8 has the two timers and
+RB the display page.
 """
 
 from collections.abc import Collection
@@ -122,7 +122,7 @@ def _turns_in_place(state: MachineState, cycles: int, until: int) -> int:
 
 
 def _spend(state: MachineState, cycles: int) -> None:
-    """An interrupt here works on the routine's own registers and stack."""
+    """Spend cycles, and apply any interrupt in them to the routine's registers and stack."""
     clock = state.clock
     if clock.cycles + cycles < clock.due:
         clock.cycles += cycles
@@ -171,7 +171,7 @@ def has_own_interrupt(state: MachineState) -> bool:
 
 
 def refuse_custom_interrupt(state: MachineState) -> Fault:
-    """Stop for good, as a frame has started that only the program's own routine could show."""
+    """Return the fault for a frame that needs the program's own interrupt routine. It is final."""
     state.derailed = True
     change = "R1 changed" if state.cpu.ie else "interrupts disabled"
     return state.fault(

@@ -1,4 +1,4 @@
-"""RCA's CDP1802 processor. Memory and devices are behind a `Bus`. Names are those of the data sheet."""
+"""RCA's CDP1802 processor. It reaches all else through a `Bus`. Names are the data sheet's."""
 
 from collections.abc import Callable
 from typing import Protocol

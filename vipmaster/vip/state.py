@@ -148,6 +148,6 @@ class MachineState:
         return Fault(self.pc, self.memory.word(self.pc), cause)
 
     def refuse(self, cause: str) -> Fault:
-        """Move `pc` back to the instruction just fetched, and return a fault of that instruction."""
+        """Move `pc` back to the instruction just fetched, and return its fault."""
         self.pc -= 2
         return self.fault(cause)

@@ -10,7 +10,6 @@ from vipmaster.vip.clock import Clock
 from vipmaster.vip.faults import Fault
 from vipmaster.vip.memory import FONT_ONLY, PROGRAM_START, RAM_SIZE, Memory
 from vipmaster.vip.model import Model
-from vipmaster.vip.quirks import KEEP_I, KEEP_VF, SHIFT
 
 if TYPE_CHECKING:
     from vipmaster.vip.tracer import Tracer
@@ -61,7 +60,6 @@ class MachineState:
     """Inside FX0A and 0NNN, `pc` is the address of that instruction."""
 
     __slots__ = (
-        "clears_vf",
         "clock",
         "cpu",
         "dealt",
@@ -75,12 +73,10 @@ class MachineState:
         "latch",
         "memory",
         "model",
-        "moves_i",
         "page",
         "pc",
         "phase",
         "random",
-        "shifts_vy",
         "shown",
         "sp",
         "tested",
@@ -125,10 +121,6 @@ class MachineState:
 
     def _take_model(self, model: Model, ram: bytearray) -> None:
         self.model = model
-        # Three of its quirks, in the form that the commonest instructions can test fastest.
-        self.shifts_vy = SHIFT not in model.quirks
-        self.moves_i = KEEP_I not in model.quirks
-        self.clears_vf = KEEP_VF not in model.quirks
         monitor = (model.monitor or STAND_IN) if model.is_bare else FONT_ONLY
         self.memory: Memory[Prepared] = Memory(ram, model.program_end, monitor)
 

@@ -2,7 +2,7 @@
 
 The registers are bytes of RAM, so `vx` and `vy` are addresses, and `vx | 0xF` is that of VF. PC has
 already moved on. Cycles include fetch and decode. An effect returns what it takes beyond the least.
-A later interpreter's quirk is a test inside the one definition.
+A later interpreter's quirk is a test inside that one definition, or a change that `decode` makes.
 """
 
 from collections.abc import Callable
@@ -14,7 +14,7 @@ from vipmaster.vip.faults import why_undefined
 from vipmaster.vip.font import GLYPH_ADDRESSES
 from vipmaster.vip.memory import PROGRAM_START
 from vipmaster.vip.model import Model
-from vipmaster.vip.quirks import JUMP
+from vipmaster.vip.quirks import JUMP, KEEP_I, KEEP_VF, SHIFT
 from vipmaster.vip.rng import BYTE_SHIFT, INCREMENT, MULTIPLIER
 from vipmaster.vip.state import Effect, MachineState
 
@@ -86,6 +86,10 @@ def decode(opcode: int, model: Model) -> tuple[Effect, int, int, int]:
     if instruction.effect in (call, return_from_call):
         operands = opcode & 0xFFF, model.stack_top
     effect, each = instruction.effect, model.instruction_cycles
+    if SHIFT in model.quirks and effect in (shift_left, shift_right):
+        operands = vx, vx
+    if KEEP_VF in model.quirks and effect in (bitwise_or, bitwise_and, bitwise_xor):
+        effect = _without_flag(effect)
     if instruction.timed:
         return effect, *operands, 0
     if instruction.acts_at:
@@ -109,6 +113,18 @@ def _on_the_clock(effect: Effect, before: int, after: int) -> Effect:
         state.clock.spend(before)
         effect(state, ram, first, second)
         state.clock.spend(after)
+
+    return run
+
+
+def _without_flag(effect: Effect) -> Effect:
+    """Run an 8XYn on spare registers, so that its result is kept and its flag is not."""
+
+    def run(state: MachineState, ram: bytearray, vx: int, vy: int) -> None:
+        spare = bytearray(16)
+        spare[0], spare[1] = ram[vx], ram[vy]
+        effect(state, spare, 0, 1)
+        ram[vx] = spare[0]
 
     return run
 
@@ -214,23 +230,17 @@ def copy(state: MachineState, ram: bytearray, vx: int, vy: int) -> None:
 
 @_defines("8XY1", 112)
 def bitwise_or(state: MachineState, ram: bytearray, vx: int, vy: int) -> None:
-    ram[vx] = ram[vx] | ram[vy]
-    if state.clears_vf:
-        ram[vx | 0xF] = 0
+    ram[vx], ram[vx | 0xF] = ram[vx] | ram[vy], 0
 
 
 @_defines("8XY2", 112)
 def bitwise_and(state: MachineState, ram: bytearray, vx: int, vy: int) -> None:
-    ram[vx] = ram[vx] & ram[vy]
-    if state.clears_vf:
-        ram[vx | 0xF] = 0
+    ram[vx], ram[vx | 0xF] = ram[vx] & ram[vy], 0
 
 
 @_defines("8XY3", 112)
 def bitwise_xor(state: MachineState, ram: bytearray, vx: int, vy: int) -> None:
-    ram[vx] = ram[vx] ^ ram[vy]
-    if state.clears_vf:
-        ram[vx | 0xF] = 0
+    ram[vx], ram[vx | 0xF] = ram[vx] ^ ram[vy], 0
 
 
 @_defines("8XY4", 112)
@@ -262,13 +272,13 @@ def subtract_from(state: MachineState, ram: bytearray, vx: int, vy: int) -> None
 
 @_defines("8XY6", 112)
 def shift_right(state: MachineState, ram: bytearray, vx: int, vy: int) -> None:
-    byte = ram[vy if state.shifts_vy else vx]
+    byte = ram[vy]
     ram[vx], ram[vx | 0xF] = byte >> 1, byte & 1
 
 
 @_defines("8XYE", 112)
 def shift_left(state: MachineState, ram: bytearray, vx: int, vy: int) -> None:
-    byte = ram[vy if state.shifts_vy else vx]
+    byte = ram[vy]
     ram[vx], ram[vx | 0xF] = byte << 1 & 0xFF, byte >> 7
 
 
@@ -327,7 +337,7 @@ def save_registers(state: MachineState, ram: bytearray, vx: int, _: int) -> int:
     if i < PROGRAM_START:
         state.note_interpreter_use("patches", i, x + 1)
     state.memory.copy(vx - x, i, x + 1)
-    if state.moves_i:
+    if KEEP_I not in state.model.quirks:
         state.i = i + x + 1 & 0xFFFF
     return EACH_REGISTER * x
 
@@ -338,7 +348,7 @@ def load_registers(state: MachineState, ram: bytearray, vx: int, _: int) -> int:
     if i < PROGRAM_START:
         state.note_interpreter_use("reads", i, x + 1)
     state.memory.copy(i, vx - x, x + 1)
-    if state.moves_i:
+    if KEEP_I not in state.model.quirks:
         state.i = i + x + 1 & 0xFFFF
     return EACH_REGISTER * x
 

@@ -81,6 +81,7 @@ class MachineState:
         "sp",
         "tested",
         "tracer",
+        "vf",
     )
 
     def __init__(self, ram: bytearray, model: Model, seed: int = 0, dealt: bytes = b"") -> None:
@@ -121,6 +122,7 @@ class MachineState:
 
     def _take_model(self, model: Model, ram: bytearray) -> None:
         self.model = model
+        self.vf = model.v0 + 0xF  # VF's address, kept here for speed.
         monitor = (model.monitor or STAND_IN) if model.is_bare else FONT_ONLY
         self.memory: Memory[Prepared] = Memory(ram, model.program_end, monitor)
 

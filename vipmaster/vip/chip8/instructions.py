@@ -1,13 +1,13 @@
 """The CHIP-8 instructions, each defined once, with what RCA's interpreter takes to run it.
 
-The registers are bytes of RAM, so `vx` and `vy` are addresses, and `vx | 0xF` is that of VF. PC has
-already moved on. Cycles include fetch and decode. An effect returns what it takes beyond the least.
+The registers are bytes of RAM, so `vx`, `vy` and `state.vf` are addresses. PC has already moved
+on. Cycles include fetch and decode. An effect returns what it takes beyond the least.
 A later interpreter's quirk is a test inside that one definition, or a change that `decode` makes.
 """
 
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from vipmaster.vip.chip8 import keywait, routine, sprites
 from vipmaster.vip.faults import why_undefined
@@ -118,13 +118,12 @@ def _on_the_clock(effect: Effect, before: int, after: int) -> Effect:
 
 
 def _without_flag(effect: Effect) -> Effect:
-    """Run an 8XYn on spare registers, so that its result is kept and its flag is not."""
+    """Run an 8XYn on a copy of the registers, so that its result is kept and its flag is not."""
 
     def run(state: MachineState, ram: bytearray, vx: int, vy: int) -> None:
-        spare = bytearray(16)
-        spare[0], spare[1] = ram[vx], ram[vy]
-        effect(state, spare, 0, 1)
-        ram[vx] = spare[0]
+        copies = {0: ram[vx], 1: ram[vy]}
+        effect(state, cast(bytearray, copies), 0, 1)
+        ram[vx] = copies[0]
 
     return run
 
@@ -230,56 +229,56 @@ def copy(state: MachineState, ram: bytearray, vx: int, vy: int) -> None:
 
 @_defines("8XY1", 112)
 def bitwise_or(state: MachineState, ram: bytearray, vx: int, vy: int) -> None:
-    ram[vx], ram[vx | 0xF] = ram[vx] | ram[vy], 0
+    ram[vx], ram[state.vf] = ram[vx] | ram[vy], 0
 
 
 @_defines("8XY2", 112)
 def bitwise_and(state: MachineState, ram: bytearray, vx: int, vy: int) -> None:
-    ram[vx], ram[vx | 0xF] = ram[vx] & ram[vy], 0
+    ram[vx], ram[state.vf] = ram[vx] & ram[vy], 0
 
 
 @_defines("8XY3", 112)
 def bitwise_xor(state: MachineState, ram: bytearray, vx: int, vy: int) -> None:
-    ram[vx], ram[vx | 0xF] = ram[vx] ^ ram[vy], 0
+    ram[vx], ram[state.vf] = ram[vx] ^ ram[vy], 0
 
 
 @_defines("8XY4", 112)
 def add(state: MachineState, ram: bytearray, vx: int, vy: int) -> None:
     total = ram[vx] + ram[vy]
     if total < 0x100:
-        ram[vx], ram[vx | 0xF] = total, 0
+        ram[vx], ram[state.vf] = total, 0
     else:
-        ram[vx], ram[vx | 0xF] = total - 0x100, 1
+        ram[vx], ram[state.vf] = total - 0x100, 1
 
 
 @_defines("8XY5", 112)
 def subtract(state: MachineState, ram: bytearray, vx: int, vy: int) -> None:
     difference = ram[vx] - ram[vy]
     if difference >= 0:
-        ram[vx], ram[vx | 0xF] = difference, 1
+        ram[vx], ram[state.vf] = difference, 1
     else:
-        ram[vx], ram[vx | 0xF] = difference + 0x100, 0
+        ram[vx], ram[state.vf] = difference + 0x100, 0
 
 
 @_defines("8XY7", 112)
 def subtract_from(state: MachineState, ram: bytearray, vx: int, vy: int) -> None:
     difference = ram[vy] - ram[vx]
     if difference >= 0:
-        ram[vx], ram[vx | 0xF] = difference, 1
+        ram[vx], ram[state.vf] = difference, 1
     else:
-        ram[vx], ram[vx | 0xF] = difference + 0x100, 0
+        ram[vx], ram[state.vf] = difference + 0x100, 0
 
 
 @_defines("8XY6", 112)
 def shift_right(state: MachineState, ram: bytearray, vx: int, vy: int) -> None:
     byte = ram[vy]
-    ram[vx], ram[vx | 0xF] = byte >> 1, byte & 1
+    ram[vx], ram[state.vf] = byte >> 1, byte & 1
 
 
 @_defines("8XYE", 112)
 def shift_left(state: MachineState, ram: bytearray, vx: int, vy: int) -> None:
     byte = ram[vy]
-    ram[vx], ram[vx | 0xF] = byte << 1 & 0xFF, byte >> 7
+    ram[vx], ram[state.vf] = byte << 1 & 0xFF, byte >> 7
 
 
 @_defines("CXNN", 104)

@@ -7,7 +7,7 @@ import time
 
 from vipmaster.app.session import Session
 from vipmaster.app.start_options import StartOptions
-from vipmaster.app.storage import BackgroundWriter
+from vipmaster.app.storage.writer import BackgroundWriter
 from vipmaster.app.user_settings import load_settings
 from vipmaster.config.texts import Texts
 from vipmaster.game.cartridge import FIVE_DIGITS, FOUR_DIGITS, Cartridge

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from vipmaster.app.files import listing
-from vipmaster.app.files.browser import OpenBrowser, SaveBrowser
-from vipmaster.app.files.notes import MOST_BYTES, Notes, notes_beside
+from vipmaster.app.browser import listing
+from vipmaster.app.browser.file_browser import OpenBrowser, SaveBrowser
+from vipmaster.app.browser.notes import MOST_BYTES, Notes, notes_beside
 from vipmaster.app.session import Session
-from vipmaster.app.storage import BackgroundWriter
+from vipmaster.app.storage.writer import BackgroundWriter
 from vipmaster.config.folders import saves_folder
 
 PROGRAM = bytes.fromhex("1200")
@@ -82,7 +82,7 @@ def test_it_starts_at_the_last_file_after_a_restart(session, roms):
     first = started()
     first.load(roms / "pong")
     first.load(odd)
-    writer.close()
+    writer.wait()
     browser = OpenBrowser(started())
     assert browser.selected.path == odd
     browser.go_to(None)

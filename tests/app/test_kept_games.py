@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from tests.app.test_session import INSTANT, wait
 from tests.game.playing import cartridge_for, guesses_of, match_with
 from vipmaster.app import wording
-from vipmaster.app.storage import BackgroundWriter
+from vipmaster.app.storage.writer import BackgroundWriter
 from vipmaster.config.folders import kept_games_folder, last_game_file
 from vipmaster.game import saves
 from vipmaster.game.cartridge import Cartridge
@@ -35,7 +35,7 @@ def start(new_session):
 
     yield start
     for writer in writers:
-        writer.close()
+        writer.wait()
 
 
 def play(session, keys):
@@ -47,7 +47,7 @@ def play(session, keys):
 
 def killed(session):
     """End it with no chance to tidy up, once the disk has caught up."""
-    session.writer.close()
+    session.writer.wait()
 
 
 def quit_(session):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from vipmaster.app.storage import BackgroundWriter
+from vipmaster.app.storage.writer import BackgroundWriter
 from vipmaster.config.folders import remembered_file, settings_file
 from vipmaster.game.cartridge import Cartridge
 from vipmaster.game.program import Program

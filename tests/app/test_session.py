@@ -4,7 +4,7 @@ import pytest
 
 from tests.game.playing import FIVE, FOUR, cartridge_for, guesses_of, match_with
 from vipmaster.app import wording
-from vipmaster.app.logs import logging_to
+from vipmaster.app.storage.logs import logging_to
 from vipmaster.game.duel import Terms
 from vipmaster.solver import Rules, Solver, StrategyError
 

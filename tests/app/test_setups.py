@@ -4,8 +4,8 @@ import hashlib
 
 import pytest
 
-from vipmaster.app.forms import FORMS
-from vipmaster.app.setups import open_watched
+from vipmaster.app.forms.table import FORMS
+from vipmaster.app.program_setup import open_watched
 from vipmaster.game.cartridge import ProgramFiles
 from vipmaster.vip import known_programs
 from vipmaster.vip.quirks import SETS

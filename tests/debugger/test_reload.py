@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from tests.debugger.programs import label, say, state
-from vipmaster.app.debugging import attach
+from vipmaster.app.debugging.program_debugger import attach
 from vipmaster.debugger import CommandError, Reason
 from vipmaster.game.cartridge import Cartridge, ProgramFiles, bundled_sources
 from vipmaster.game.match import start

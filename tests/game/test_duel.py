@@ -3,12 +3,12 @@ import pytest
 from tests.game.playing import FOUR, cartridge_for, typed
 from vipmaster.game.duel import Duel, Effort, Terms
 from vipmaster.game.match import Match
-from vipmaster.game.record import Record, ScoredGuess
+from vipmaster.game.result import GameResult, ScoredGuess
 from vipmaster.solver import Rules, Solver
 
 
 def record(tries, won=True):
-    return Record(0, "1234", won, 0, "", (ScoredGuess("1111", 1, 0, 1),) * tries)
+    return GameResult(0, "1234", won, 0, "", (ScoredGuess("1111", 1, 0, 1),) * tries)
 
 
 def duel_match(rules=FOUR, **terms):
@@ -16,7 +16,7 @@ def duel_match(rules=FOUR, **terms):
 
 
 def give_up_round(match):
-    match.duel.finish_round(Record.of(typed(match.game, "1111" * 10), Solver(FOUR)), Effort())
+    match.duel.finish_round(GameResult.of(typed(match.game, "1111" * 10), Solver(FOUR)), Effort())
     match.next_round()
 
 

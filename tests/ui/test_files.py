@@ -7,7 +7,7 @@ import pytest
 from prompt_toolkit.data_structures import Size
 
 from tests.game.test_edited import BROKEN, FOUR, edited
-from vipmaster.app.files.browser import OpenBrowser
+from vipmaster.app.browser.file_browser import OpenBrowser
 from vipmaster.ui.terminal.file_page import FilePage
 from vipmaster.ui.terminal.pages import HelpPage
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from vipmaster.app.coach.player_record import PlayerRecord
 from vipmaster.app.notices import Notices
-from vipmaster.app.preferences import Preferences
-from vipmaster.app.remembered import Remembered
+from vipmaster.app.storage.preferences import Preferences
+from vipmaster.app.storage.remembered import Remembered
 from vipmaster.config.settings import Settings
 from vipmaster.config.texts import Texts
 

@@ -1,7 +1,7 @@
-"""The games of a session that are not on screen: one for each set of rules, and those left."""
+"""Holds a session's games: the current one for each set of rules, and those it replaced."""
 
-from vipmaster.app.kept_games import slot_of
-from vipmaster.app.live_program import LiveProgram
+from vipmaster.app.live.live_program import LiveProgram
+from vipmaster.app.storage.kept_games import slot_of
 
 _MOST_OPEN = 12  # Each may hold an hour of history for going back.
 

@@ -1,4 +1,4 @@
-"""Which part of a long list is in view."""
+"""Tracks which part of a long list is in view."""
 
 
 class Scroll:

@@ -3,22 +3,22 @@
 import random
 from pathlib import Path
 
-from vipmaster.app.auto_reload import AutoReload
 from vipmaster.app.background import wait_for_calls
+from vipmaster.app.browser.recent import RecentFiles
 from vipmaster.app.coach.player_record import PlayerRecord
 from vipmaster.app.context import Context
-from vipmaster.app.debug_driver import DebugDriver
-from vipmaster.app.files.recent import RecentFiles
-from vipmaster.app.kept_games import KeptGames, slot_of
-from vipmaster.app.layouts import LayoutChoice
-from vipmaster.app.live_match import LiveMatch
-from vipmaster.app.live_program import LiveProgram
+from vipmaster.app.debugging.auto_reload import AutoReload
+from vipmaster.app.debugging.debug_driver import DebugDriver
+from vipmaster.app.layout_choice import LayoutChoice
+from vipmaster.app.live.live_match import LiveMatch
+from vipmaster.app.live.live_program import LiveProgram
 from vipmaster.app.open_games import OpenGames
-from vipmaster.app.preferences import Preferences
-from vipmaster.app.remembered import Remembered
-from vipmaster.app.setups import UNCHOSEN, SetupNotices, open_watched
+from vipmaster.app.program_setup import UNCHOSEN, SetupNotices, open_watched
 from vipmaster.app.skin_choice import SkinChoice
-from vipmaster.app.storage import BackgroundWriter
+from vipmaster.app.storage.kept_games import KeptGames, slot_of
+from vipmaster.app.storage.preferences import Preferences
+from vipmaster.app.storage.remembered import Remembered
+from vipmaster.app.storage.writer import BackgroundWriter
 from vipmaster.config.settings import Settings
 from vipmaster.config.texts import Texts
 from vipmaster.game import saves

@@ -1,4 +1,4 @@
-"""What a front end shows first."""
+"""Options for how a front end starts."""
 
 from dataclasses import dataclass
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from vipmaster.app.actions import Action, Place, offered_in
 from vipmaster.app.coach.reasoning import Reason
-from vipmaster.app.live_match import LiveMatch
+from vipmaster.app.live.live_match import LiveMatch
 from vipmaster.app.session import Session
 from vipmaster.config.texts import Texts
 from vipmaster.game.board import ERASE_KEY

@@ -4,7 +4,7 @@ import argparse
 import io
 import sys
 
-from vipmaster.app.debugging import attach
+from vipmaster.app.debugging.program_debugger import attach
 from vipmaster.cli.options import (
     add_deal,
     add_program,

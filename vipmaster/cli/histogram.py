@@ -1,4 +1,4 @@
-"""A tally of games as plain text."""
+"""Formats a histogram of tries as plain text."""
 
 import math
 

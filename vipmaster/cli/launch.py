@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Literal, TextIO
 
-from vipmaster.app.layouts import fitting_display
-from vipmaster.app.logs import logging_to
-from vipmaster.app.preferences import Preferences
-from vipmaster.app.remembered import Remembered
+from vipmaster.app.layout_choice import fitting_display
 from vipmaster.app.session import Session
 from vipmaster.app.start_options import StartOptions
-from vipmaster.app.storage import BackgroundWriter
+from vipmaster.app.storage.logs import logging_to
+from vipmaster.app.storage.preferences import Preferences
+from vipmaster.app.storage.remembered import Remembered
+from vipmaster.app.storage.writer import BackgroundWriter
 from vipmaster.cli.options import cartridge_from, seed_from, settings_from, strategy_from, warn
 from vipmaster.config.folders import saved_game_file
 from vipmaster.config.texts import Texts

@@ -1,4 +1,4 @@
-"""The arguments that commands share, and what they stand for."""
+"""Defines the arguments that commands share, and turns them into a game or a program."""
 
 import argparse
 import os
@@ -236,9 +236,9 @@ def setup_from(args: argparse.Namespace) -> Setup:
 
 
 def _open_watched(args: argparse.Namespace, files: ProgramFiles) -> Cartridge:
-    from vipmaster.app.remembered import Remembered
-    from vipmaster.app.setups import open_watched
-    from vipmaster.app.storage import BackgroundWriter
+    from vipmaster.app.program_setup import open_watched
+    from vipmaster.app.storage.remembered import Remembered
+    from vipmaster.app.storage.writer import BackgroundWriter
 
     with closing(BackgroundWriter()) as writer:
         return open_watched(files, settings_from(args), Remembered(writer))

@@ -11,7 +11,7 @@ from vipmaster.config.texts import Texts
 from vipmaster.game import saves
 from vipmaster.game.duel import Side
 from vipmaster.game.match import Match
-from vipmaster.game.played import played_games
+from vipmaster.game.played_games import played_games
 from vipmaster.solver import Review, Solver
 from vipmaster.solver.notation import Symbols
 

@@ -12,7 +12,7 @@ from vipmaster.cli import launch, options
 from vipmaster.cli.histogram import histogram_text
 from vipmaster.game.exhaustive import play_every_secret
 from vipmaster.game.match import Match
-from vipmaster.game.record import Record
+from vipmaster.game.result import GameResult
 from vipmaster.solver import Tally
 from vipmaster.ui.terminal.drawing import record_lines, screen_lines
 
@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
     elif place == "lines":
         with launch.session_for(args, match, live=False) as session:
             session.live.run_until_idle()
-        record = Record.of(match.game, match.solver)
+        record = GameResult.of(match.game, match.solver)
         if args.json:
             print(json.dumps(asdict(record)))
         else:

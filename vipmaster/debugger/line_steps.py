@@ -1,4 +1,4 @@
-"""Stepping by source line. Where no line wrote the code, a step is one instruction."""
+"""Steps by source line. Where no line wrote the code, a step is one instruction."""
 
 from vipmaster.debugger.breakpoints import Points
 from vipmaster.debugger.core import Core

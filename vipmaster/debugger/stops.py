@@ -1,4 +1,4 @@
-"""Motions, their goals, and the stops that they end with.
+"""The ways to run (motions), their goals, and the structured stops that end them.
 
 A motion is one run of the machine, forwards or backwards, such as `step` or `continue` starts.
 """

@@ -1,4 +1,4 @@
-"""Reading a game of Mastermind off the VIP's screen."""
+"""Reads a game of Mastermind from the pixels of the VIP's screen."""
 
 from typing import NamedTuple
 

@@ -11,7 +11,7 @@ from vipmaster.game.cartridge import Cartridge
 from vipmaster.game.dealing import SEEDS, seed_that_deals
 from vipmaster.game.game import Game
 from vipmaster.game.layout import MAX_TRIES
-from vipmaster.game.record import Record
+from vipmaster.game.result import GameResult
 from vipmaster.solver import Rules
 
 Side = Literal["you", "machine"]
@@ -45,7 +45,7 @@ class Effort:
 @dataclass(frozen=True)
 class Round:
     side: Side
-    record: Record
+    record: GameResult
     effort: Effort
 
     def efficiency(self, tries_allowed: int) -> float:
@@ -121,7 +121,7 @@ class Duel:
             return Game(cartridge, self.seed)
         return Game(cartridge, random.Random(self.seed).randrange(SEEDS))
 
-    def finish_round(self, record: Record, effort: Effort) -> None:
+    def finish_round(self, record: GameResult, effort: Effort) -> None:
         self.rounds.append(Round(self.side, record, effort))
         self.stage = "summary"
 

@@ -1,4 +1,4 @@
-"""The solver at the keypad at full speed: one game, or every secret on every core."""
+"""Has the solver play the ROM at full speed, for one secret or for all of them."""
 
 import multiprocessing.pool
 import signal

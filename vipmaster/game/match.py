@@ -12,7 +12,7 @@ from vipmaster.game.duel import Duel, Effort, Stage, Terms
 from vipmaster.game.game import Adviser, Game
 from vipmaster.game.pegs import PegRow
 from vipmaster.game.program import Program
-from vipmaster.game.record import Record
+from vipmaster.game.result import GameResult
 from vipmaster.solver import Contradiction, Solver
 
 # A solver remembers what it has worked out, so the next game with the same rules gets the same one.
@@ -120,7 +120,7 @@ class Match:
         """Record a duel's round when its game ends, and take that back if a debugger undoes it."""
         duel, over = self.duel, self.game.board.over
         if duel and duel.stage == "round" and over:
-            duel.finish_round(Record.of(self.game, self.solver), self.effort)
+            duel.finish_round(GameResult.of(self.game, self.solver), self.effort)
         elif duel and duel.stage == "summary" and not over:
             duel.reopen_round()
 

@@ -1,4 +1,4 @@
-"""Pictures as numbers, so that comparing, masking and moving one takes a single operation."""
+"""Holds pictures as integers, so that one operation compares, masks or moves them."""
 
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache, reduce

@@ -1,4 +1,4 @@
-"""One run of any program."""
+"""A running program: its cartridge, seed, machine and keypad driver."""
 
 from vipmaster.game.cartridge import Cartridge
 from vipmaster.game.dealing import power_on

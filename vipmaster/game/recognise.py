@@ -1,4 +1,4 @@
-"""Telling whether a ROM is a Mastermind, and learning to read it, from its screen alone.
+"""Tells from a ROM's screen whether it is a Mastermind, and learns its rules and layout.
 
 The first column is learned in full. The others are taken to be copies of it, found by playing a
 game to its end. The layout is accepted only if it reads every screen of that game correctly.

@@ -1,4 +1,4 @@
-"""What a set of candidates costs to play out, judged by its size and the tries left.
+"""Estimates the cost of solving a set of candidates, from its size and the tries left.
 
 A cost is the number of guesses played over all the candidates, plus LOSS for each game lost. So the
 lowest cost wins the most games, and of the ways to win that many it has the lowest total.

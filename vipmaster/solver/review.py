@@ -1,4 +1,4 @@
-"""What a review says about a game: how good each guess was, and how kind each reply."""
+"""The review of a game: how good each guess was, and how lucky each reply."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass

@@ -1,4 +1,4 @@
-"""The guesses that a search should try, most promising first."""
+"""Ranks the guesses that a search should try, most promising first."""
 
 import math
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Which guesses are worth scoring.
+"""Finds the guesses that are equivalent by symmetry, so that only one of each is scored.
 
 If swapping two digits, two rows, or both at once maps the candidates onto themselves, then a guess
 and its image split them into parts of the same sizes. Ties go to the lower code, so the higher of

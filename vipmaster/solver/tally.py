@@ -1,4 +1,4 @@
-"""How many tries a set of games took."""
+"""Counts how many tries each of a set of games took."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping

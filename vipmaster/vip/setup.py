@@ -1,4 +1,4 @@
-"""What a user asks for in running a program: quirks and a speed, or the bare board."""
+"""The options for running a program: quirks and a speed, or the bare board."""
 
 from collections.abc import Iterable
 from typing import NamedTuple

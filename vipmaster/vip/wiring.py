@@ -1,4 +1,4 @@
-"""What the 1802's pins reach on a VIP: memory, the keypad, the buzzer and the display."""
+"""Connects the 1802's pins to the VIP's memory, keypad, buzzer and display."""
 
 from collections.abc import Callable
 

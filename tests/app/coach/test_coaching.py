@@ -8,7 +8,7 @@ from vipmaster.app import wording
 from vipmaster.app.actions import ACTIONS
 from vipmaster.app.coach.match_review import MatchReview
 from vipmaster.app.coach.review_wording import remark
-from vipmaster.app.storage import BackgroundWriter
+from vipmaster.app.storage.writer import BackgroundWriter
 from vipmaster.config.folders import record_file
 from vipmaster.config.texts import Texts
 from vipmaster.game import saves

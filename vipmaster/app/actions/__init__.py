@@ -1,4 +1,4 @@
-"""What the player can ask for, by key or by button. `table` lists it all."""
+"""The actions that a key, a button or the menu can perform. `table` lists them all."""
 
 from vipmaster.app.actions.action import Action, Place
 from vipmaster.app.actions.table import ACTIONS, DEFAULT_KEYS, action_for, offered_in

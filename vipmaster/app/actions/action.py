@@ -1,4 +1,4 @@
-"""What an entry in the table of actions says."""
+"""The type of an entry in the table of actions."""
 
 from collections.abc import Callable
 from enum import Flag, auto

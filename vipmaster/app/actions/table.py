@@ -13,7 +13,7 @@ from vipmaster.game.board import ERASE_KEY
 
 # Reading the settings needs the table's keys, and should not wait for all that a session imports.
 if TYPE_CHECKING:
-    from vipmaster.app.live_match import LiveMatch
+    from vipmaster.app.live.live_match import LiveMatch
     from vipmaster.app.session import Session
 
 

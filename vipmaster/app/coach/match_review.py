@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from vipmaster.app.background import BackgroundCall
-from vipmaster.game.played import PlayedGame, played_games
+from vipmaster.game.played_games import PlayedGame, played_games
 from vipmaster.solver import Review, Solver, SolverError
 from vipmaster.support.text import explain
 

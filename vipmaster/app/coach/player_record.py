@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from vipmaster.app.coach.record_file import RecordError, RecordFile, Result
-from vipmaster.app.storage import BackgroundWriter
+from vipmaster.app.storage.writer import BackgroundWriter
 from vipmaster.config.folders import record_file
 from vipmaster.game.match import Match
 from vipmaster.support.text import explain

@@ -6,7 +6,7 @@ from vipmaster.app.background import BackgroundCall
 from vipmaster.app.context import Context
 from vipmaster.game.board import Turns
 from vipmaster.game.match import Match
-from vipmaster.game.record import count_candidates
+from vipmaster.game.result import count_candidates
 from vipmaster.solver import Solver
 
 

@@ -1,4 +1,4 @@
-"""Why the solver chose its latest guess, for as long as that guess is the news on the board."""
+"""Explains the solver's latest guess, until another guess is played."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""Commands that start a motion."""
+"""Commands that run the program, forwards or backwards."""
 
 from vipmaster.debugger.commands import arguments
 from vipmaster.debugger.core import Core

@@ -1,4 +1,4 @@
-"""What presses the keys while the debugger runs a program."""
+"""The source of key presses while the debugger runs a program."""
 
 from vipmaster.vip.input.keypad_driver import KeypadDriver
 

@@ -1,1 +1,1 @@
-"""Learning a Mastermind's layout as a person would: by pressing keys and looking at the screen."""
+"""Learns a Mastermind's layout by pressing keys and looking at the screen."""

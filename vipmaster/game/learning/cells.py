@@ -1,4 +1,4 @@
-"""Learning the first column: which keys are digits, their shapes, the rows, and how to erase."""
+"""Learns the first column: which keys are digits, their shapes, the rows, and how to erase."""
 
 from collections.abc import Mapping
 from itertools import combinations

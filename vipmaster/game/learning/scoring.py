@@ -1,4 +1,4 @@
-"""Learning what follows a full guess: the bars of each reply, and where the secret is shown."""
+"""Learns what follows a full guess: the bars of each reply, and where the secret is shown."""
 
 import random
 from collections.abc import Iterable, Iterator

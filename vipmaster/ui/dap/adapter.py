@@ -2,8 +2,8 @@
 
 from collections import deque
 
-from vipmaster.app.debugging import ProgramDebugger
-from vipmaster.app.reloading import ReloadError
+from vipmaster.app.debugging.program_debugger import ProgramDebugger
+from vipmaster.app.debugging.reloading import ReloadError
 from vipmaster.debugger import CommandError, Reason, Stop
 from vipmaster.debugger.stops import Goal
 from vipmaster.debugger.symbols import Symbols, file_name

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from vipmaster.app.debugging import ProgramDebugger, attach
+from vipmaster.app.debugging.program_debugger import ProgramDebugger, attach
 from vipmaster.game.match import Playable
 from vipmaster.ui.dap.connection import Json
 

@@ -13,7 +13,7 @@ from vipmaster.app.coach.match_review import MatchReview
 from vipmaster.app.coach.reasoning import reply_line
 from vipmaster.app.coach.review_wording import aligned, review_lines
 from vipmaster.app.coach.standings import Standing, Standings
-from vipmaster.app.live_match import LiveMatch
+from vipmaster.app.live.live_match import LiveMatch
 from vipmaster.app.session import Session
 from vipmaster.ui.terminal.paging import PagedText
 

@@ -6,7 +6,7 @@ from vipmaster.app import wording
 from vipmaster.app.session import Session
 from vipmaster.config.texts import Texts
 from vipmaster.game.duel import Duel
-from vipmaster.game.record import Record
+from vipmaster.game.result import GameResult
 from vipmaster.vip.formats.pictures import screen_text
 
 # Neither pixel lit, the upper, the lower, both.
@@ -53,7 +53,7 @@ def screen_lines(display: bytes, output: TextIO) -> list[str]:
     return screen_text(display).splitlines()
 
 
-def record_lines(texts: Texts, record: Record) -> list[str]:
+def record_lines(texts: Texts, record: GameResult) -> list[str]:
     lines = [
         texts("record.guess", number=f"{number:2}", **vars(scored))
         for number, scored in enumerate(record.guesses, 1)
@@ -74,7 +74,7 @@ def summary_lines(session: Session, duel: Duel) -> list[str]:
 
 
 def _chart(texts: Texts, duel: Duel, top_score: int) -> list[str]:
-    def bar(record: Record, index: int) -> str:
+    def bar(record: GameResult, index: int) -> str:
         if index >= record.tries:
             return ""
         score = record.guesses[index].score

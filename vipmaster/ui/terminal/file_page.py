@@ -7,8 +7,8 @@ from typing import Self
 from prompt_toolkit.data_structures import Size
 from prompt_toolkit.utils import get_cwidth
 
-from vipmaster.app.files.browser import Browser, OpenBrowser
-from vipmaster.app.files.listing import Entry
+from vipmaster.app.browser.file_browser import Browser, OpenBrowser
+from vipmaster.app.browser.listing import Entry
 
 _PREVIEW_COLUMNS = 100  # A narrower terminal has no room for notes beside the list.
 

@@ -8,10 +8,10 @@ from prompt_toolkit.data_structures import Size
 
 from vipmaster.app import wording
 from vipmaster.app.actions import Place, offered_in
-from vipmaster.app.choices import Choices
+from vipmaster.app.browser.file_browser import OpenBrowser
 from vipmaster.app.coach.lesson import lesson
-from vipmaster.app.files.browser import OpenBrowser
-from vipmaster.app.live_match import LiveMatch
+from vipmaster.app.forms.choices import Choices
+from vipmaster.app.live.live_match import LiveMatch
 from vipmaster.app.session import Session
 from vipmaster.ui.terminal.coach import reason_text, with_panel
 from vipmaster.ui.terminal.drawing import HALF_BLOCKS, braille_lines, half_block_lines, status_line

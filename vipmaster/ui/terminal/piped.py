@@ -1,10 +1,10 @@
-"""Playing a line at a time: each line is typed on the keypad, and the screen printed after it."""
+"""Plays from piped input: each line is typed on the keypad, and then the screen is printed."""
 
 import time
 from collections.abc import Callable, Iterator
 from typing import TextIO
 
-from vipmaster.app.live_match import LiveMatch
+from vipmaster.app.live.live_match import LiveMatch
 from vipmaster.app.session import Session
 from vipmaster.config.key_bindings import LITERAL
 from vipmaster.game.board import ERASE_KEY

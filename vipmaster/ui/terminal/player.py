@@ -16,9 +16,9 @@ from prompt_toolkit.layout import FormattedTextControl, Layout, Window
 from prompt_toolkit.output import Output, create_output
 
 from vipmaster.app.actions import action_for
-from vipmaster.app.files.browser import OpenBrowser, SaveBrowser
-from vipmaster.app.forms import FORMS
-from vipmaster.app.game_choices import DuelChoices
+from vipmaster.app.browser.file_browser import OpenBrowser, SaveBrowser
+from vipmaster.app.forms.game_choices import DuelChoices
+from vipmaster.app.forms.table import FORMS
 from vipmaster.app.session import Session
 from vipmaster.app.start_options import StartOptions
 from vipmaster.config.key_bindings import GRID, LITERAL

@@ -1,4 +1,4 @@
-"""The VIP's one tone."""
+"""Plays the VIP's tone."""
 
 import os
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Drawing on the page: smooth shapes and fitted text, at any size of window."""
+"""Draws smooth shapes and fitted text, scaled to the size of the window."""
 
 import math
 from functools import lru_cache

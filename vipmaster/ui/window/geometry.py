@@ -1,4 +1,4 @@
-"""Places on the page. It is at least 1280 by 720 units, and is scaled as it is drawn."""
+"""Rectangles on the page, which is at least 1280 by 720 units and is scaled as it is drawn."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""pygame's key events, as the names that bindings use and as keys of the VIP."""
+"""Translates pygame's key events into the names that bindings use, and into VIP keys."""
 
 import warnings
 from contextlib import suppress

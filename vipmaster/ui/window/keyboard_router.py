@@ -8,7 +8,7 @@ import pygame
 
 from vipmaster.app.actions import Action, action_for
 from vipmaster.app.line_editor import LONGEST
-from vipmaster.app.program_controls import CONTROLS
+from vipmaster.app.live.program_controls import CONTROLS
 from vipmaster.ui.window import keyboard
 from vipmaster.ui.window.dialogs.summary import Summary
 

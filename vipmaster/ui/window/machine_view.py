@@ -1,4 +1,4 @@
-"""The VIP itself: its display and its keypad."""
+"""Draws the VIP's display and keypad."""
 
 from collections.abc import Callable
 from functools import lru_cache, partial
@@ -6,8 +6,8 @@ from functools import lru_cache, partial
 import numpy as np
 import pygame
 
-from vipmaster.app.phosphor import Levels, levels_of
-from vipmaster.app.program_controls import CONTROLS
+from vipmaster.app.live.phosphor import Levels, levels_of
+from vipmaster.app.live.program_controls import CONTROLS
 from vipmaster.app.session import Session
 from vipmaster.config.key_bindings import GRID, KEYPAD
 from vipmaster.config.skins import BLACK, Skin, ink_on, mix

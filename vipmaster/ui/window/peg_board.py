@@ -7,7 +7,7 @@ from functools import partial
 
 from vipmaster.app import wording
 from vipmaster.app.actions import Place, offered_in
-from vipmaster.app.live_match import LiveMatch
+from vipmaster.app.live.live_match import LiveMatch
 from vipmaster.config.skins import mix
 from vipmaster.game.layout import MAX_TRIES
 from vipmaster.solver import Reply, Rules

@@ -1,4 +1,4 @@
-"""The mouse: what is under it, and what it has hold of."""
+"""Tracks the mouse: what it is over, and what it is dragging."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

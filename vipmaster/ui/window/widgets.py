@@ -1,4 +1,4 @@
-"""The small things that every view is made of."""
+"""Draws the buttons, cards and other small parts that the views share."""
 
 from vipmaster.app.line_editor import LineEditor
 from vipmaster.config.skins import BLACK, WHITE, contrast, ink_on, mix

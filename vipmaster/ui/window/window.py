@@ -9,11 +9,11 @@ from pathlib import Path
 import pygame
 
 from vipmaster.app import wording
-from vipmaster.app.forms import FORMS
-from vipmaster.app.game_choices import DuelChoices
-from vipmaster.app.screenshots import save_screenshot
+from vipmaster.app.forms.game_choices import DuelChoices
+from vipmaster.app.forms.table import FORMS
 from vipmaster.app.session import Session
 from vipmaster.app.start_options import StartOptions
+from vipmaster.app.storage.screenshots import save_screenshot
 from vipmaster.config.skins import default_skin
 from vipmaster.support.text import explain
 from vipmaster.ui.window.canvas import Canvas

@@ -1,4 +1,4 @@
-"""Requests that start or end a motion."""
+"""Requests that run, step or pause the program."""
 
 from collections.abc import Callable
 

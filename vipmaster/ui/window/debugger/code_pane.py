@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from vipmaster.app.debug_driver import DebugDriver
-from vipmaster.app.panes.code import CodeStart
+from vipmaster.app.debugging.debug_driver import DebugDriver
+from vipmaster.app.debugging.panes.code import CodeStart
 from vipmaster.config.skins import mix
 from vipmaster.config.texts import Texts
 from vipmaster.debugger import CommandError, Debugger, views

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from os.path import commonprefix
 
-from vipmaster.app.debug_driver import DebugDriver
+from vipmaster.app.debugging.debug_driver import DebugDriver
 from vipmaster.app.line_editor import LineEditor
 from vipmaster.config.texts import Texts
 from vipmaster.ui.window.canvas import Canvas

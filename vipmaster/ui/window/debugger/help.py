@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from vipmaster.app.panes.help import Section, command_sections, control_sections
+from vipmaster.app.debugging.panes.help import Section, command_sections, control_sections
 from vipmaster.debugger import Debugger
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.dialogs.base import Dialog

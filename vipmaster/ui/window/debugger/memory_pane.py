@@ -3,9 +3,9 @@
 from functools import partial
 from itertools import islice
 
-from vipmaster.app.debug_driver import DebugDriver
-from vipmaster.app.panes.editing import byte_target, set_value
-from vipmaster.app.panes.memory import ADDRESSES, MemoryRow, MemoryRows, find_address
+from vipmaster.app.debugging.debug_driver import DebugDriver
+from vipmaster.app.debugging.panes.editing import byte_target, set_value
+from vipmaster.app.debugging.panes.memory import ADDRESSES, MemoryRow, MemoryRows, find_address
 from vipmaster.config.skins import mix
 from vipmaster.config.texts import Texts
 from vipmaster.debugger import CommandError

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
-from vipmaster.app.debug_driver import DebugDriver
-from vipmaster.app.panes.editing import register_target, set_value
+from vipmaster.app.debugging.debug_driver import DebugDriver
+from vipmaster.app.debugging.panes.editing import register_target, set_value
 from vipmaster.config.skins import Colour, ink_on
 from vipmaster.config.texts import Texts
 from vipmaster.debugger import views

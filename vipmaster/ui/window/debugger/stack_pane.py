@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from vipmaster.app.debug_driver import DebugDriver
+from vipmaster.app.debugging.debug_driver import DebugDriver
 from vipmaster.config.texts import Texts
 from vipmaster.debugger import views
 from vipmaster.ui.window.canvas import Canvas

@@ -4,7 +4,7 @@ from functools import partial
 from itertools import islice
 
 from vipmaster.app import wording
-from vipmaster.app.debug_driver import DebugDriver
+from vipmaster.app.debugging.debug_driver import DebugDriver
 from vipmaster.app.session import Session
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.debugger.pane import draw_cross

@@ -1,6 +1,6 @@
 """Draws the debugger's history as a bar that can be dragged."""
 
-from vipmaster.app.debug_driver import DebugDriver
+from vipmaster.app.debugging.debug_driver import DebugDriver
 from vipmaster.app.session import Session
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.geometry import Box, Point

@@ -3,8 +3,8 @@
 from collections.abc import Hashable
 
 from vipmaster.app.actions import Action, Place, offered_in
-from vipmaster.app.debug_driver import DebugDriver
-from vipmaster.app.panes.watches import WatchRow
+from vipmaster.app.debugging.debug_driver import DebugDriver
+from vipmaster.app.debugging.panes.watches import WatchRow
 from vipmaster.debugger.breakpoints import Breakpoint
 from vipmaster.ui.window.debugger.code_pane import CodePane
 from vipmaster.ui.window.debugger.console import Console

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from vipmaster.app.debug_driver import DebugDriver
-from vipmaster.app.panes.watches import WatchRow, watch_rows
+from vipmaster.app.debugging.debug_driver import DebugDriver
+from vipmaster.app.debugging.panes.watches import WatchRow, watch_rows
 from vipmaster.config.skins import mix
 from vipmaster.config.texts import Texts
 from vipmaster.debugger.breakpoints import Breakpoint

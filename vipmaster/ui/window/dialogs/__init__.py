@@ -1,1 +1,1 @@
-"""The cards that open over the game."""
+"""The dialogs that open over the game."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from vipmaster.app.choices import Choices
+from vipmaster.app.forms.choices import Choices
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.dialogs.base import Dialog
 from vipmaster.ui.window.geometry import Box

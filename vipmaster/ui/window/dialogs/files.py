@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from vipmaster.app.files.browser import OpenBrowser, Place, SaveBrowser
-from vipmaster.app.files.listing import Entry
-from vipmaster.app.files.notes import Notes
+from vipmaster.app.browser.file_browser import OpenBrowser, Place, SaveBrowser
+from vipmaster.app.browser.listing import Entry
+from vipmaster.app.browser.notes import Notes
 from vipmaster.config.skins import ink_on
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.dialogs.base import FOOTER_BUTTON, Dialog

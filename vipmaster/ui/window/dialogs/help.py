@@ -1,7 +1,7 @@
 """The rules, the two bars and the keys, or the notes that came with a ROM."""
 
 from vipmaster.app import wording
-from vipmaster.app.files.notes import Notes
+from vipmaster.app.browser.notes import Notes
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.dialogs.base import FOOTER_BUTTON, Dialog
 from vipmaster.ui.window.dialogs.scrolling import draw_notes

@@ -1,6 +1,6 @@
 """Lists and text that are longer than their box."""
 
-from vipmaster.app.files.notes import Notes
+from vipmaster.app.browser.notes import Notes
 from vipmaster.app.scroll import Scroll
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.geometry import Box, Point

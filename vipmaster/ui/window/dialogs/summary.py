@@ -3,7 +3,7 @@
 from functools import partial
 
 from vipmaster.app import wording
-from vipmaster.app.live_match import LiveMatch
+from vipmaster.app.live.live_match import LiveMatch
 from vipmaster.game.duel import Duel
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.dialogs.base import Dialog

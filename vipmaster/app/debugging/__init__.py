@@ -1,0 +1,1 @@
+"""Connects the debugger to a running program, and reloads the program when it is edited."""

@@ -1,0 +1,1 @@
+"""What is written to disk while playing: unfinished games, choices, screenshots and the log."""

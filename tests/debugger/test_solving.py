@@ -38,6 +38,16 @@ def test_the_solver_plays_with_breakpoints_armed_and_the_way_back_meets_them_aga
     assert backwards == forwards[::-1]
 
 
+@pytest.mark.parametrize("watch", ["", "watch v0 > 300", "rwatch 0xD00", "watch sound > 9"])
+def test_the_solver_presses_each_key_at_the_cycle_at_which_it_would_with_no_debugger(game, watch):
+    plain = Match(Game(game.program.cartridge, seed=0, secret="3632"), "knuth")
+    plain.hand_over(True)
+    plain.run_until_idle()
+    say(attach(Match(game, "knuth")), watch or "#", "solve", "continue")
+    assert game.machine.key_log == plain.game.machine.key_log
+    assert game.machine.snapshot() == plain.game.machine.snapshot()
+
+
 def test_a_bar_can_be_watched_being_counted_and_seen_again(game):
     debugger = attach(Match(game, "knuth"))
     say(debugger, "break count-exact", "keys 1122", "continue", "watch exact")

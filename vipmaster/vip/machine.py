@@ -342,9 +342,12 @@ def _key_set(bits: int) -> frozenset[int]:
 
 def _check_stops(stops: object) -> None:
     """One address stands for them all, as the debugger gives thousands of them at every step."""
-    if not isinstance(stops, Collection):
+    if not isinstance(stops, (set, Collection)):  # A set is much quicker to test for.
         raise ValueError(f"stop_at is a collection of addresses, not {type(stops).__name__}")
-    _whole("an address in stop_at", next(iter(stops), 0))
+    for address in stops:
+        if type(address) is not int:
+            _whole("an address in stop_at", address)
+        return
 
 
 def _checked_snapshot(snapshot: object) -> Snapshot:

@@ -6,7 +6,7 @@ The 1802 reaches memory only through `peek` and `poke`, so it is traced there.
 """
 
 from collections.abc import Callable, Collection
-from functools import cache
+from functools import cache, lru_cache
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ from vipmaster.vip.memory import MONITOR_START, PAGE_SIZE, RAM_SIZE, Memory
 from vipmaster.vip.model import Model
 from vipmaster.vip.state import Effect, MachineState, Phase, Prepared
 
-_ROUTINE = Phase.ROUTINE
+_ROUTINE, _SCAN = Phase.ROUTINE, Phase.SCAN
 # Where each register is while a routine runs: in one of the 1802's sixteen, or in an attribute.
 _IN_R = {f"r{number:x}": number for number in range(16)}
 _IN_R |= {"i": routine.INDEX, "delay": routine.TIMERS, "sound": routine.TIMERS}
@@ -64,8 +64,9 @@ class Tracer:
         state, untraced = self._state, self._state.memory
         self._listener, self._stops = listener, set(stops)
         state.tracer, state.memory = self, self._memory
-        self._memory.take_accesses()
         self._key_wait = self._registers = None
+        if self._memory.is_touched:
+            self._memory.take_accesses()
         if next_address(state) is None:
             self._begin_key_wait(state.pc)
         try:
@@ -110,16 +111,15 @@ class Tracer:
         """As `instructions.decode`, but with an effect that reports when it has to."""
         plain, first, second, cycles = decode(opcode, model)
         footprint, traced = footprint_of(opcode, model), self.traced
-        reporting = self._reporting(plain)
-        if footprint.next_phase is Phase.SCAN:
+        effect = plain
+        if footprint.next_phase is _SCAN:
             effect = self._waiting(plain)
-        elif footprint.registers & traced.registers or footprint.next_phase is Phase.ROUTINE:
-            effect = reporting if traced.registers else plain
-        else:
-            effect = _if_in_reach(footprint.writes, traced.written, model, reporting, plain)
-        if traced.accessed:
-            listing = self._reporting_accesses(plain)
-            effect = _if_in_reach(footprint.accesses, traced.accessed, model, listing, effect)
+        elif footprint.registers & traced.registers or footprint.next_phase is _ROUTINE:
+            effect = self._reporting(plain) if traced.registers else plain
+        elif overlap := _overlap(footprint.writes, traced.written, model):
+            effect = overlap.choose(self._reporting(plain), plain)
+        if traced.accessed and (overlap := _overlap(footprint.accesses, traced.accessed, model)):
+            effect = overlap.choose(self._reporting_accesses(plain), effect)
         return effect, first, second, cycles
 
     def _reporting(self, effect: Effect) -> Effect:
@@ -163,29 +163,43 @@ def _register_reader(state: MachineState, names: frozenset[str]) -> Callable[[],
     return lambda: (from_r(r), attributes(state))
 
 
-def _if_in_reach(
-    reach: Reach, addresses: frozenset[int], model: Model, then: Effect, otherwise: Effect
-) -> Effect:
-    """An effect that runs `then` if the instruction can touch one of the addresses."""
-    if not reach.fixed.isdisjoint(addresses):
-        return then
-    if not (addresses and (reach.from_i or reach.from_sp or reach.display)):
-        return otherwise
-    size = model.ram_size
+class _Overlap(NamedTuple):
+    """When an opcode touches traced bytes: always, or for these values of I, SP or the page."""
+
+    is_certain: bool
+    at_i: set[int]
+    at_sp: set[int]
+    at_page: set[int]
+    ram_size: int
+
+    def choose(self, then: Effect, otherwise: Effect) -> Effect:
+        """An effect that runs `then` when it does, and `otherwise` when it does not."""
+        is_certain, at_i, at_sp, at_page, size = self
+        pages = size // PAGE_SIZE
+
+        def by_sp(state: MachineState, ram: bytearray, first: int, second: int) -> int | None:
+            return (then if state.sp % size in at_sp else otherwise)(state, ram, first, second)
+
+        def by_i_or_page(
+            state: MachineState, ram: bytearray, first: int, second: int
+        ) -> int | None:
+            is_in_reach = state.i % size in at_i or state.page % pages in at_page
+            return (then if is_in_reach else otherwise)(state, ram, first, second)
+
+        return then if is_certain else by_sp if at_sp else by_i_or_page
+
+
+@lru_cache(maxsize=256)  # Most opcodes share a few reaches.
+def _overlap(reach: Reach, addresses: frozenset[int], model: Model) -> _Overlap | None:
+    """None if an instruction with this reach can never touch one of the addresses."""
+    size, is_certain = model.ram_size, not reach.fixed.isdisjoint(addresses)
     at_i = {(address - offset) % size for offset in reach.from_i for address in addresses}
     at_sp = {(address - offset) % size for offset in reach.from_sp for address in addresses}
     pages = size // PAGE_SIZE
     offsets = range(model.display_bytes // PAGE_SIZE) if reach.display else ()
     at_page = {((address >> 8) - offset) % pages for offset in offsets for address in addresses}
-
-    def by_sp(state: MachineState, ram: bytearray, first: int, second: int) -> int | None:
-        return (then if state.sp % size in at_sp else otherwise)(state, ram, first, second)
-
-    def by_i_or_page(state: MachineState, ram: bytearray, first: int, second: int) -> int | None:
-        is_in_reach = state.i % size in at_i or state.page % pages in at_page
-        return (then if is_in_reach else otherwise)(state, ram, first, second)
-
-    return by_sp if at_sp else by_i_or_page if at_i or at_page else otherwise
+    can_touch = is_certain or at_i or at_sp or at_page
+    return _Overlap(is_certain, at_i, at_sp, at_page, size) if can_touch else None
 
 
 class _TracedMemory(Memory[Prepared]):

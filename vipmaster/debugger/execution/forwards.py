@@ -19,6 +19,7 @@ from vipmaster.vip import Fault, Phase, Vip
 _REACTION_FRAMES = 120
 _STRIDES_A_SLICE = 5  # For CHIP-8, where setting up a slice takes as long as running a stride.
 _JUMP, _BR = 0x1000, 0x3000  # in CHIP-8, and on the 1802
+_HOLD, _ROUTINE = Phase.HOLD, Phase.ROUTINE
 
 _NEEDS_A_KEY = Stop(Reason.WAITING, "The program is waiting for a key; 'keys' queues some.")
 _NEEDS_A_RELEASE = Stop(Reason.WAITING, "The program is waiting for the key to come up.")
@@ -83,8 +84,8 @@ class Forwards:
         while machine.cycles < end:
             if not goes_by_frames or runs % STRIDE == 0:
                 goes_by_frames = self._goes_by_frames()
-            until = min(end, frame_start(machine.frame + (1 if goes_by_frames else STRIDE)))
-            if stop := self._run(detector, until) or self._idle():
+            until = frame_start(machine.frame + (self._quiet_span() if goes_by_frames else STRIDE))
+            if stop := self._run(detector, until if until < end else end) or self._idle():
                 return stop
             runs += 1
         if self._limit:
@@ -94,7 +95,7 @@ class Forwards:
     def _frames_in_slice(self) -> int:
         if self._real_time or StopDetector.is_slow(self._points, self._goal):
             return 1
-        return STRIDE if self._machine.phase is Phase.ROUTINE else _STRIDES_A_SLICE * STRIDE
+        return STRIDE if self._machine.phase is _ROUTINE else _STRIDES_A_SLICE * STRIDE
 
     def _run(self, detector: StopDetector, until: int) -> Stop | None:
         try:
@@ -118,6 +119,13 @@ class Forwards:
         is_early = self._goal.cycle is None and self._frames_run < _REACTION_FRAMES
         return self._input.busy or is_early or (is_recent and bool(self._machine.key_log))
 
+    def _quiet_span(self) -> int:
+        """The frames until a key may have to move: one, unless FX0A is waiting out its tone."""
+        machine = self._machine
+        if machine.phase is _HOLD and machine.buzzing and not self._timeline.keypad.frames_left:
+            return machine.sound + 1
+        return 1
+
     @property
     def _frames_run(self) -> int:
         return self._machine.frame - self._first_frame
@@ -130,14 +138,19 @@ class Forwards:
 
     def _idle(self) -> Stop | None:
         """A stop, if the program is waiting for the user or has ended."""
-        is_in_key_wait = self._machine.next_address is None or self._machine.waiting_for_key
-        return self._waiting() if is_in_key_wait else self._finished()
+        address = self._machine.next_address
+        if address is None or self._machine.waiting_for_key:
+            return self._waiting()
+        return self._finished(address) if self._may_finish else None
 
     def _waiting(self) -> Stop | None:
         """A stop, if the machine is in a key wait that will not end by itself."""
         machine, keypad = self._machine, self._timeline.keypad
-        if keypad.frames_left and machine.display_on and self._input.busy:
-            return None  # A key is being typed.
+        # Queued keys are no help while an earlier one is held down, as by `press`.
+        may_come_up = keypad.frames_left or keypad.quiet_frames < _REACTION_FRAMES
+        is_typing = may_come_up and self._input.busy
+        if is_typing and machine.display_on:
+            return None
         if self._history.in_past or self._goal.cycle is not None:
             return None
         if self._real_time and not self._is_stepping:
@@ -147,20 +160,18 @@ class Forwards:
             return None if self._input.busy or can_step else _NEEDS_A_KEY
         if _tone_never_ends(machine):
             return _TONE_NEVER_ENDS
-        if machine.phase is Phase.HOLD and machine.latched_key in machine.keys_down:
-            # Queued keys are no help while an earlier one is held down, as by `press`.
-            may_come_up = keypad.frames_left or keypad.quiet_frames < _REACTION_FRAMES
-            return None if self._input.busy and may_come_up else _NEEDS_A_RELEASE
+        if machine.phase is _HOLD and machine.latched_key in machine.keys_down:
+            return None if is_typing else _NEEDS_A_RELEASE
         return None
 
-    def _finished(self) -> Stop | None:
-        if not self._may_finish or self._is_stepping:
+    def _finished(self, address: int) -> Stop | None:
+        if self._is_stepping:
             return None
         # A loop that runs after the game is over gets some time, as it may hold a breakpoint.
         ending = self._input.ending
         if ending and (not self._had_ended or self._frames_run >= _REACTION_FRAMES):
             return Stop(Reason.FINISHED, f"{ending.capitalize()}.")
-        if _jumps_to_itself(self._machine) and not self._time_matters():
+        if _jumps_to_itself(self._machine, address) and not self._time_matters():
             return Stop(Reason.FINISHED, "The program has ended: it jumps to itself.")
         return None
 
@@ -191,7 +202,6 @@ def _tone_never_ends(machine: Vip) -> bool:
     return bool({Phase.BEEP: machine.sound, Phase.HOLD: machine.buzzing}.get(machine.phase))
 
 
-def _jumps_to_itself(machine: Vip) -> bool:
-    address = here(machine)
-    jump = _BR | address & 0xFF if machine.phase is Phase.ROUTINE else _JUMP | address
+def _jumps_to_itself(machine: Vip, address: int) -> bool:
+    jump = _BR | address & 0xFF if machine.phase is _ROUTINE else _JUMP | address
     return machine.memory.startswith(jump.to_bytes(2), address)

@@ -194,6 +194,8 @@ class History:
         """As `run_to_cycle`, but not past the next key event, edit or step in a wait."""
         if self._marks and self._marks[-1] > machine.cycles:
             until = min(until, self._marks[bisect_right(self._marks, machine.cycles)])
+        if machine is self._machine and self._present is None:  # There are no keys to replay.
+            return machine.run_to_cycle(until, stop_at=stops, observer=observer)
         return replay(machine, self._log, until, stops, observer)
 
     def redo_edit(self, machine: Vip) -> None:

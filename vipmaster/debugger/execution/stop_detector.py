@@ -4,7 +4,6 @@ Running forwards needs the first such moment, and running backwards the last, so
 """
 
 from collections.abc import Collection
-from functools import partial
 from typing import NamedTuple
 
 from vipmaster.debugger.breakpoints import Breakpoint, Points
@@ -38,6 +37,10 @@ class StopDetector:
         self._is_slow = self.is_slow(points, goal)
         self._stops = {*also, *points.breakpoints, *(() if self._is_slow else goal.addresses)}
         self._has_goal = goal.depth is not None or bool(goal.addresses)
+        # Otherwise there can be a hit only where a run ends at one of its stops.
+        self._checks_every_run = self._has_goal or bool(
+            self._watches and self._watches.changes_with_time
+        )
         self._checked_cycle = machine.cycles
         self._hit: Hit | None = None
         self.checks = 0  # How many moments have been checked.
@@ -57,7 +60,7 @@ class StopDetector:
             address = self._play(until)
             if history.is_edit(machine.cycles):
                 self._redo_edit()
-            elif self._hit is None:
+            elif self._hit is None and (address is not None or self._checks_every_run):
                 self._check(machine)
             if self._hit or address is None or address in self._also or machine.cycles >= until:
                 return self._hit
@@ -74,7 +77,7 @@ class StopDetector:
         if watches.changes_with_time:
             until = watches.next_check(until)
             observer = self._check if watches.follows_a_timer else observer
-        return watches.run(partial(history.play, machine, until, observer=observer), self._stops)
+        return watches.run(lambda stops: history.play(machine, until, stops, observer), self._stops)
 
     def _check(self, machine: Vip) -> bool:
         """Return whether there is a hit. Each moment is checked only once."""

@@ -16,7 +16,7 @@ loops = st.builds(
     lambda delay, sound, words: (
         f"60{delay:02X} F015 61{sound:02X} F118 {' '.join(words)} 1208 1200"
     ),
-    st.sampled_from([0, 4, 9, 25]),
+    st.sampled_from([0, 1, 4, 9, 25]),
     st.sampled_from([0, 3, 12]),
     st.lists(st.sampled_from(_WORDS.split()), min_size=1, max_size=5),
 )

@@ -107,10 +107,12 @@ def _run_chip8(state: MachineState, until: int, stops: Collection[int]) -> None:
                         work = left = clock.work_until(until)
             elif effect is read_delay:  # It changes no timer, so what is `left` stays true.
                 before, after = divmod(second, _PACKED)
-                clock.spend(work - left + before)
+                left -= before
+                if clock.cycles + work - left >= clock.due:  # Only an interrupt moves the timer.
+                    clock.spend(work - left)
+                    work = left
                 effect(state, ram, first, second)
-                work = left - before
-                left = work - after
+                left -= after
             else:
                 clock.spend(work - left)
                 work, state.last_opcode = left, last_opcode  # A routine's R6 and R7 depend on it.

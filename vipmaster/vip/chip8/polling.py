@@ -70,12 +70,14 @@ def may_poll(state: MachineState, target: int) -> bool:
 def skip_turns(state: MachineState, until: int, stops: Collection[int], backoff: int) -> Retry:
     """From the top of a loop, pass over the turns that cannot differ from the next one."""
     clock = state.clock
+    is_ticking = clock.delay and clock.display_on
+    if is_ticking and clock.delay == 1 and (state.model.speed or 0) < WORTH_TRYING:
+        return clock.due, backoff  # The wait may end with this frame, which holds only a few turns.
     steps, cycles, repeats = _try_turn(state, stops, until - clock.cycles)
     if not repeats:
         # A short turn may have failed only because the timer had just ticked. It is soon retried.
         pause = cycles * (_LONGEST_PAUSE if len(steps) > WORTH_TRYING else backoff)
         return clock.cycles + pause, min(4 * backoff + 1, _LONGEST_PAUSE)
-    is_ticking = clock.delay and clock.display_on
     if is_ticking and (ticks := _ticks_that_change_nothing(state, steps)) is not None:
         until = min(until, clock.due + clock.period * ticks)
     # One whole turn is left to run, and it brings the timer's register up to date.
@@ -83,7 +85,8 @@ def skip_turns(state: MachineState, until: int, stops: Collection[int], backoff:
     if turns > 0:
         clock.spend(turns * cycles)
         state.instructions += turns * len(steps)
-    return until, 0
+    # The turn that is under way at `until` may have read the timer too early to leave the loop.
+    return until + clock.interrupt + cycles, 0
 
 
 def _try_turn(

@@ -30,6 +30,11 @@ def test_utf_8_is_read_as_such_however_unlike_prose(text, padding):
     assert decode_text((text + padding).encode()) == text + padding
 
 
+@pytest.mark.parametrize("text", ["a='\u2013'\n", "a='½'\n", "año ¿qué?\n", "é\n", "…"])
+def test_a_few_bytes_of_windows_1252_are_not_taken_for_utf_16(text):
+    assert decode_text(text.encode("cp1252")) == text
+
+
 def test_bytes_that_windows_1252_lacks_are_still_text():
     assert decode_text(b"v0 := 1 # gr\x81n\n") == "v0 := 1 # gr\x81n\n"
 

@@ -12,8 +12,9 @@ MIB = 1024 * KIB
 
 # The library reads "utf_16" and "utf_32" only after a byte-order mark.
 MARKED_UNICODE = ("utf_8", "utf_16", "utf_32")
+_UNMARKED_UTF_16 = ("utf_16_le", "utf_16_be")
 # Latin-1 takes the five bytes that Windows-1252 leaves undefined, so any bytes are some text.
-_ENCODINGS = (*MARKED_UNICODE, "utf_16_le", "utf_16_be", "cp1252", "latin_1")
+_ENCODINGS = (*MARKED_UNICODE, *_UNMARKED_UTF_16, "cp1252", "latin_1")
 _SAMPLE_SIZE = 4096
 
 
@@ -39,19 +40,18 @@ def encoding_of(data: bytes, among: Sequence[str] = _ENCODINGS) -> str:
     """The encoding in which the bytes make the most sense."""
     from charset_normalizer import from_bytes  # A binary ROM starts without this import.
 
-    # With no threshold, source code and hex are never turned down for being unlike prose.
-    matches = from_bytes(
+    # Only UTF-16 with no mark needs guessing from a sample, and its ASCII has zero bytes. Given no
+    # sample, the library takes the first encoding that fits, however unlike prose the text is.
+    match = from_bytes(
         data,
         steps=1,
-        chunk_size=_SAMPLE_SIZE,
+        chunk_size=_SAMPLE_SIZE if 0 in data else 0,
         threshold=math.inf,
         cp_isolation=list(among),
+        cp_exclusion=None if 0 in data else list(_UNMARKED_UTF_16),
         preemptive_behaviour=False,
-    )
-    # Among the encodings that fit, the library's ranking can put UTF-8 after Windows-1252,
-    # as for a zero-width space or repetitive Cyrillic. Only UTF-16 is valid UTF-8 by chance.
-    names = [match.encoding for match in matches]
-    return max(names, key=lambda name: name == "utf_8" and 0 not in data, default="utf_8")
+    ).best()
+    return match.encoding if match else "utf_8"
 
 
 def decode_text(data: bytes) -> str:

@@ -13,6 +13,7 @@ PREFIXES = [
     *("!", "@", "=", "_", "\u200b", "\u200e", "\ufeff", "\xa0", "\f", "\t", "      ", "x", "L"),
     *("loop: ", "loop:", "LOOP ", "loop ", "LOOP\t", "main loop: ", "ADD: ", "face: ", "L1: "),
     *("3. ", "3) ", "3: ", "[3] ", "\u0446\u0438\u043a\u043b: ", "<td>", "&gt; "),
+    *("\x1b[32m", "DRAW THE SPRITE "),
 ]
 SUFFIXES = [".", ",", "*", " *", " |", "`", '"', ")", "h", "\u200b", " <-- here", " \\", "<br>"]
 AFTER_THE_FIRST_WORD = [

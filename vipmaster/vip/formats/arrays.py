@@ -4,11 +4,13 @@ import re
 
 from vipmaster.vip.formats.hextext import HexError, begins_with_data
 
-_COMMENT = re.compile(r"(?s:/\*.*?(?:\*/|\Z))|(?://|#).*")
+# C's #if and #include are kept, so that an array whose bytes depend on one is refused.
+_COMMENT = re.compile(r"(?s:/\*.*?(?:\*/|\Z))|(?://|#(?!if(?:n?def)?\b|include\b)).*")
 _STARTS_WITH_HEX = re.compile(r"\s*(?:0x|[$:])?[a-f]*\d[0-9a-f]*\b", re.IGNORECASE)
-# After the = may come such things as `new byte[]`, `bytes(` and `vec!`.
+# After the = may come such things as `new byte[]`, `bytes(` and `vec!`. C++ needs no =.
 _OPENING = re.compile(
-    r"(?:\A\s*+|=\s*+(?:[\w&!. (]|\[\]){0,30}?\s*+)[{\[](?=\s*+(?:\(\w+\) ?)?\d\w*+\s*+,)"
+    r"(?:\A\s*+|=\s*+(?:[\w&!. (]|\[\]){0,30}?\s*+|(?<=[\w\]]) ?(?=\{))"
+    r"[{\[](?=\s*+(?:\(\w+\) ?)?\d\w*+\s*+,)"
 )
 _CLOSING = re.compile(r"[}\]]")
 _NUMBER = re.compile(r"(?:\(\w+\))?(0x[0-9a-f]{1,8}|0b[01]{1,16}|0[0-7]{0,6}|[1-9]\d{0,5})u?", re.I)

@@ -29,11 +29,13 @@ _MAX_LINES = 20_000
 _NAMES_LISTED = 20
 _MONITOR_START = 0x8000  # No VIP has RAM from here up.
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
+_COLOUR_CODE = re.compile(rb"\x1b\[[\d;]*m")  # for a terminal, as `xxd -R always` prints them
 _END_OF_FILE = "\x1a"  # CP/M and DOS end a text file with this.
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 # A few opcodes can spell a little text by chance: 6100 6200 is "ab" in UTF-16.
 TOO_LONG_FOR_CHANCE = 24
 _PLAINLY_HEX = re.compile(r"[0-9A-Fa-fx:,]{2,}(?:[ \n]+[0-9A-Fa-fx,]{2,})+\s*|[0-9A-Fa-f]{4,}\n")
+_TWO_HEX_BYTES = re.compile(r"[0-9A-Fa-f]{2} ?[0-9A-Fa-f]{2}")
 
 
 class Contents(NamedTuple):
@@ -126,7 +128,7 @@ def _contents_of(content: bytes, suffix: str, trust_name: bool) -> Contents:
     binary, named_as_binary = Contents(content, suffix), suffix in BINARY_SUFFIXES
     if (text := _text_in(content)) is None:
         return binary
-    if named_as_binary and len(text) < TOO_LONG_FOR_CHANCE and not _PLAINLY_HEX.fullmatch(text):
+    if len(text) < TOO_LONG_FOR_CHANCE and _is_text_by_chance(content, text, named_as_binary):
         return binary
     lines = significant_lines(text)
     _refuse(foreign_text(text, lines))
@@ -153,11 +155,20 @@ def _contents_of(content: bytes, suffix: str, trust_name: bool) -> Contents:
 
 def _text_in(content: bytes) -> str | None:
     """The content as text, or None if it is plainly binary."""
+    content = _COLOUR_CODE.sub(b"", content)
     # Almost any bytes decode as something, so the bytes themselves are looked at first.
     if _is_binary(content.decode("latin-1")) and not _may_be_wide_text(content):
         return None
     text = decode_text(content)
     return None if _is_binary(text) else text.rstrip(_END_OF_FILE)
+
+
+def _is_text_by_chance(content: bytes, text: str, named_as_binary: bool) -> bool:
+    """Whether a few characters are more likely the opcodes that spell them."""
+    if named_as_binary:
+        return not _PLAINLY_HEX.fullmatch(text)
+    is_a_byte_each = len(text) == len(content)
+    return is_a_byte_each and not text.isascii() and not _TWO_HEX_BYTES.search(text)
 
 
 def _may_be_wide_text(content: bytes) -> bool:
@@ -177,7 +188,7 @@ def _with_structure(text: str, lines: list[Line], suffix: str) -> Contents | Non
     if (records := read_intel_hex(lines)) is not None:
         return _within_ram(records, suffix)
     if (dump := read_dump(lines)) is not None:
-        note = "the dump's words were read low byte first, as hexdump and od print them"
+        note = "the dump's words were read low byte first, as hexdump, od and xxd -e print them"
         return _joined(dump.chunks, suffix)._replace(notes=(note,) if dump.swapped else ())
     if (data := read_array(text)) is not None:
         return Contents(data, suffix)

@@ -5,6 +5,7 @@ line above, and a last offset with no bytes gives the length.
 """
 
 import re
+from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from vipmaster.vip.formats.hextext import (
     Chunk,
     HexError,
     Line,
+    check_base,
     is_hex,
     is_nearly_hex,
     not_hex,
@@ -24,6 +26,8 @@ from vipmaster.vip.memory import PROGRAM_START, RAM_SIZE
 _OFFSET = re.compile(r"\s*(?:(:)([0-9a-f]{4})|(?:0x)?(00[0-9a-f]{3,14})h?(:)?)(?:\s+|$)", re.I)
 _BEFORE_TEXT = re.compile(r"(?<=[0-9A-Fa-f])(?:\s\s|\t| (?=[|>]))")
 _VARIES_BY_TOOL = re.compile(r"[^\x21-\x7e]|[.|<>]")
+_DOTTED_BY_XXD = re.compile(r"[^\x20-\x7e]")
+_LIKE_XXD_E = re.compile(r"^\s*\w+: (?:\w{8}|  )")  # a word of four bytes, or padded to four
 _RULER = re.compile(r"0?0 +0?1 +0?2 +0?3 ")
 _LONGEST_LINE = 1200  # characters; xxd puts at most 256 bytes on a line
 _RADIXES = (16, 8, 10)  # od counts in octal unless it is told otherwise.
@@ -47,6 +51,7 @@ def read_dump(lines: list[Line]) -> Dump | None:
     rows = [row for line in lines if (row := _row(line))]
     if not _is_dump(rows, lines):
         return None
+    check_base(rows[0].line.number, [row.tokens[0] for row in rows if row.tokens])
     repeated = _repeated_lines(rows, lines)
     swapped = _has_little_endian_words(rows)
     data = [_bytes_of(row, swapped) for row in rows]
@@ -94,23 +99,41 @@ def _repeated_lines(rows: list[_Row], lines: list[Line]) -> set[int]:
 
 
 def _has_little_endian_words(rows: list[_Row]) -> bool:
-    """Whether this is what `hexdump` or `od -x` prints: words, with no colon after the offset."""
+    """Whether the words have their low byte first, as from `hexdump`, `od -x` or `xxd -e`."""
     first = rows[0]
-    if first.has_colon or len(first.tokens[0]) == 2:
+    if len(first.tokens[0]) == 2:
         return False
-    return len(first.offset) == 7 or (len(first.offset) == 6 and not rows[-1].tokens)
+    if not first.has_colon:
+        return len(first.offset) == 7 or (len(first.offset) == 6 and not rows[-1].tokens)
+    # Only the text column tells the output of xxd -e from that of xxd -g.
+    plain, swapped = (
+        [_before_text(row, order, _dotted) for row in rows if row.tokens] for order in (False, True)
+    )
+    if None in swapped or swapped == plain:
+        return False
+    if None not in plain and _LIKE_XXD_E.search(first.line.text):
+        cause = "the words may have either byte first; dump the file with plain xxd"
+        raise HexError(first.line.number, cause)
+    return None in plain
 
 
-def _bytes_of(row: _Row, swapped: bool) -> bytes:
-    """A row's bytes. What follows them counts as their text only if it shows those bytes."""
+def _before_text(row: _Row, swapped: bool, shown: Callable[[str], str]) -> bytes | None:
+    """The row's bytes, if the rest of it is those bytes as text, when both are `shown`."""
     if len(row.line.as_written) <= _LONGEST_LINE:
         for text in (row.line.as_written, row.line.text):
             for gap in _BEFORE_TEXT.finditer(text):
                 tokens = split_tokens(text[: gap.start()])[1:]
                 if tokens and all(map(is_hex, tokens)):
                     data = _joined(tokens, swapped)
-                    if _legible(data.decode("latin-1")) == _legible(text[gap.end() :]):
+                    if shown(data.decode("latin-1")) == shown(text[gap.end() :]):
                         return data
+    return None
+
+
+def _bytes_of(row: _Row, swapped: bool) -> bytes:
+    """A row's bytes. What follows them counts as their text only if it shows those bytes."""
+    if (data := _before_text(row, swapped, _legible)) is not None:
+        return data
     wrong = next((token for token in row.tokens if not is_hex(token)), None)
     if wrong and is_nearly_hex(wrong):
         raise not_hex(row.line.number, wrong)
@@ -127,6 +150,11 @@ def _joined(tokens: list[str], swapped: bool) -> bytes:
 def _legible(text: str) -> str:
     """The characters that every dump tool shows as they are."""
     return _VARIES_BY_TOOL.sub("", text)
+
+
+def _dotted(text: str) -> str:
+    """The text as xxd shows it."""
+    return _DOTTED_BY_XXD.sub(".", text).strip()
 
 
 def _chunks(

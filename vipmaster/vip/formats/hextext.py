@@ -15,6 +15,11 @@ _INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069]")
 _ALPHANUMERIC = re.compile(r"(?:0[xX])?([^\W_]+)")
 _DATE = re.compile(r"\b\d{1,4}([-/.])\d\d?\1\d{2,4}\b")
 _LABEL = re.compile(r"[\W_]*(?:(?:[\w-]+ ){0,2}[\w-]+\s?:|\w+[.)\]>]|\w+(?:\s\s|\t))")
+_OTHER_BASES = {
+    "binary": re.compile(r"(?:[01]{8})+"),
+    "octal": re.compile(r"[01][0-7]{5}"),
+    "octal or decimal": re.compile(r"\d{3}|\d{5}"),
+}
 WIDE_SPACE = re.compile(r"\s\s+|\t")
 
 # English that is hex, or would be with zeros and ones for O, I and L.
@@ -134,6 +139,13 @@ def _is_data(text: str, width: int) -> bool:
     field = next(filter(None, map(words_in, WIDE_SPACE.split(text))), [""])
     are_bytes = all(len(word) == 2 and is_hex(word) for word in field[:2])
     return is_opcode_like(field[0], width) or (are_bytes and not is_english(field[0]))
+
+
+def check_base(line: int, numbers: list[str]) -> None:
+    """Refuse numbers that are all written as `xxd -b` and plain `od` write theirs."""
+    for base, form in _OTHER_BASES.items():
+        if all(map(form.fullmatch, numbers)) and any(number.strip("0") for number in numbers):
+            raise HexError(line, f"the numbers are {base}, not hex; dump the file with plain xxd")
 
 
 def not_hex(line: int, token: str) -> HexError:

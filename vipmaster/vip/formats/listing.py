@@ -133,7 +133,17 @@ def _without_comment(row: Row, habits: _Habits) -> list[str]:
         words_follow = at + 1 < len(tokens) and not is_nearly_hex(tokens[at + 1])
         is_odd = full or (size != habits.line_size and (is_word or len(token) != width))
         is_long_word = is_word and len(token) > 2 and habits.has_comments
-        if is_odd and (words_follow or is_long_word):
+        is_directive = habits.has_comments and _may_be_directive(tokens, at, full)
+        if is_directive or (is_odd and (words_follow or is_long_word)):
             cause = f"{token[:20]!r} may be data or not; put # before a comment"
             raise HexError(row.number, cause)
     return tokens
+
+
+def _may_be_directive(tokens: list[str], at: int, is_full: bool) -> bool:
+    """Whether this token may be an assembler's DB, and not the byte DB."""
+    if tokens[at].upper() != "DB":
+        return False
+    operands = tokens[at + 1 :]
+    repeats_the_data = "".join(operands).upper().startswith("".join(tokens[:at]).upper())
+    return repeats_the_data or (is_full and not (operands and is_hex(operands[0])))

@@ -1,11 +1,10 @@
-"""Divides all of memory into instructions, so that a listing can be scrolled either way."""
+"""Divides a region of memory into instructions, so that a listing can be scrolled either way."""
 
 from itertools import pairwise
 
 from vipmaster.debugger import views
 from vipmaster.debugger.core import Core
 from vipmaster.debugger.variables import here
-from vipmaster.vip.memory import RAM_SIZE
 
 
 class InstructionMap:
@@ -14,20 +13,20 @@ class InstructionMap:
     What lies between those is decoded in order, and a byte that is left over has its own row.
     """
 
-    def __init__(self, core: Core, anchor: int) -> None:
-        self._core = core
+    def __init__(self, core: Core, region: range, anchor: int) -> None:
+        self._core, self._end = core, region.stop
         self._machine_code = views.machine_code(core)
-        known = {0, anchor, here(core.machine), *core.symbols.map.labels.values()}
+        known = {region.start, anchor, here(core.machine), *core.symbols.map.labels.values()}
         known.update(span.address for span in core.symbols.map.spans() if span.is_code)
         known.update(self._machine_code)
         self.starts: list[int] = []
-        for start, end in pairwise([*sorted(a for a in known if 0 <= a < RAM_SIZE), RAM_SIZE]):
+        for start, end in pairwise([*sorted(a for a in known if a in region), region.stop]):
             while start < end:
                 self.starts.append(start)
                 start += len(self._decode(start).code) if self._is_1802(start) else 2
 
     def row(self, index: int) -> views.DisassemblyRow:
-        start, end = [*self.starts[index : index + 2], RAM_SIZE][:2]
+        start, end = [*self.starts[index : index + 2], self._end][:2]
         row = self._decode(start)
         if len(row.code) <= end - start:
             return row

@@ -82,6 +82,23 @@ def test_memory_is_read_and_written_up_to_its_ends(launched):
     assert launched.ask("writeMemory", **last, allowPartial=True) == {"bytesWritten": 1}
 
 
+def test_memory_has_the_font_and_all_the_ram_that_quirks_bring(editor, program):
+    editor.launch(program, quirks="hp48")
+    editor.ask("writeMemory", memoryReference="0x1EF1", data=b64encode(b"A").decode())
+    assert editor.value("total") == ord("A")
+    for address, start, unreadable in (0x1EF1, b"A", 0), (0x7FFE, b"", 2), (0x8120, b"\xf0", 0):
+        read = editor.ask("readMemory", memoryReference=hex(address), count=8)
+        assert (b64decode(read["data"])[:1], read["unreadableBytes"]) == (start, unreadable)
+    assert editor.ask("evaluate", expression="sp", context="watch")["memoryReference"] == "0x1ECF"
+
+
+def test_the_monitor_is_disassembled_on_the_bare_board(editor, tmp_path):
+    (tmp_path / "idle.bin").write_bytes(b"\x30\x00")
+    editor.launch(tmp_path / "idle.bin", native=True)
+    rows = editor.ask("disassemble", memoryReference="0x8146", instructionCount=2)["instructions"]
+    assert [row["instruction"] for row in rows] == ["DEC R2", "SAV"]
+
+
 def test_disassembly_scrolls_either_way_through_both_instruction_sets(launched):
     def rows(reference, first, count):
         asked = {"memoryReference": reference, "instructionOffset": first}

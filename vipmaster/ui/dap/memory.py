@@ -9,7 +9,9 @@ from vipmaster.debugger.instruction_map import InstructionMap
 from vipmaster.ui.dap import arguments
 from vipmaster.ui.dap.connection import Json
 from vipmaster.ui.dap.sources import Sources
-from vipmaster.vip.memory import RAM_SIZE
+from vipmaster.vip.memory import MONITOR_SIZE, MONITOR_START
+
+_MONITOR = range(MONITOR_START, MONITOR_START + MONITOR_SIZE)
 
 
 def reference_to(address: int) -> str:
@@ -19,12 +21,11 @@ def reference_to(address: int) -> str:
 
 def read(core: Core, request: arguments.ReadMemory) -> Json:
     start = core.evaluate(request.memory_reference) + request.offset
-    data = (
-        core.machine.read(start, min(request.count, _room_from(start)))
-        if _room_from(start)
-        else b""
-    )
-    unreadable = min(request.count, -start) if start < 0 else request.count - len(data)
+    room = _room_in(region_at(core, start), start)
+    data = core.machine.read(start, min(request.count, room)) if room else b""
+    end = start + len(data)
+    gaps = (resumes - end for resumes in (0, MONITOR_START) if resumes > end)
+    unreadable = min([request.count - len(data), *gaps])
     return {
         "address": reference_to(start),
         "data": b64encode(data).decode(),
@@ -34,36 +35,43 @@ def read(core: Core, request: arguments.ReadMemory) -> Json:
 
 def write(core: Core, request: arguments.WriteMemory) -> Json:
     start = core.evaluate(request.memory_reference) + request.offset
-    data = request.data[: _room_from(start)]
+    ram = range(core.machine.model.ram_size)
+    data = request.data[: _room_in(ram, start)]
     if data != request.data and not request.allow_partial:
-        raise CommandError(f"memory is from 0 to {reference_to(RAM_SIZE - 1)}")
+        raise CommandError(f"RAM is from 0 to {reference_to(ram[-1])}")
     if data:
         with core.timeline.editing():
             core.machine.write(start, data)
     return {"bytesWritten": len(data)}
 
 
-def _room_from(address: int) -> int:
-    return RAM_SIZE - address if 0 <= address < RAM_SIZE else 0
+def region_at(core: Core, address: int) -> range:
+    """The monitor ROM if the address is in it, and otherwise RAM. Mirrors are not shown."""
+    return _MONITOR if address in _MONITOR else range(core.machine.model.ram_size)
+
+
+def _room_in(region: range, address: int) -> int:
+    return region.stop - address if address in region else 0
 
 
 def disassemble(core: Core, sources: Sources, request: arguments.Disassemble) -> Json:
     """Exactly as many instructions as were asked for, with fillers outside memory."""
     anchor = core.evaluate(request.memory_reference) + request.offset
-    instructions = InstructionMap(core, anchor)
+    region = region_at(core, anchor)
+    instructions = InstructionMap(core, region, anchor)
     starts = instructions.starts
-    if _room_from(anchor):
-        first = bisect_left(starts, anchor) + request.instruction_offset
+    if anchor in region:
+        first = bisect_left(starts, anchor)
     else:
-        first = (
-            anchor if anchor < 0 else len(starts) + anchor - RAM_SIZE
-        ) + request.instruction_offset
+        first = anchor if anchor < 0 else len(starts) + anchor - region.stop
+    first += request.instruction_offset
     rows = []
     for index in range(first, first + request.instruction_count):
         if 0 <= index < len(starts):
             rows.append(_instruction(core, sources, instructions.row(index)))
         else:
-            address = reference_to(index if index < 0 else RAM_SIZE + index - len(starts))
+            edge = region.start if index < 0 else region.stop - len(starts)
+            address = reference_to(edge + index)
             rows.append({"address": address, "instruction": "", "presentationHint": "invalid"})
     return {"instructions": rows}
 

@@ -9,7 +9,6 @@ from vipmaster.ui.dap import arguments, memory, variables
 from vipmaster.ui.dap.adapter import Adapter
 from vipmaster.ui.dap.connection import Json
 from vipmaster.ui.dap.console import is_expression
-from vipmaster.vip.memory import RAM_SIZE
 
 
 def evaluate(adapter: Adapter, request: arguments.Evaluate) -> Json:
@@ -23,7 +22,7 @@ def evaluate(adapter: Adapter, request: arguments.Evaluate) -> Json:
         return {"result": answer, "variablesReference": 0}
     value = _parse(debugger, request.expression, request.frame_id).value(debugger.machine)
     result: Json = {"result": number_text(value), "variablesReference": 0}
-    if 0 <= value < RAM_SIZE:
+    if value in memory.region_at(debugger, value):
         result["memoryReference"] = memory.reference_to(value)
     return result
 

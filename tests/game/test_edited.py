@@ -7,6 +7,7 @@ import pytest
 
 from tests.game.playing import guesses_of, typed
 from tests.solver.oracle import marks, turns_against
+from vipmaster.app import wording
 from vipmaster.game import saves
 from vipmaster.game.cartridge import Cartridge, bundled_sources
 from vipmaster.game.exhaustive import play_out
@@ -123,12 +124,35 @@ def test_an_edited_game_is_read_correctly(name):
     )
     lost = Game(cartridge, seed=chance.randrange(1000))
     guesses = ["".join(chance.choices(rules.symbols, k=rules.rows)) for _ in range(rules.tries)]
-    board = typed(lost, "F".join(["123", *guesses])).board
+    erase = "".join(f"{key:X}" for key in lost.layout.erase_keys)
+    board = typed(lost, erase.join(["123", *guesses])).board
     assert list(board.turns) == turns_against(board.secret, guesses[: len(board.turns)])
     assert board.decided
     won = play_out(typed(Game(cartridge, lost.program.seed), "65"), Solver(rules, "consistent"))
     assert (won.board.won, won.board.secret) == (True, board.secret)
     assert list(won.board.turns) == turns_against(board.secret, guesses_of(won))
+
+
+def test_an_edited_game_gets_the_keys_that_are_pressed_and_its_erase_key_is_named(new_session):
+    match = Match(Game(edited(*READABLE["another key to erase"]), seed=1), "knuth")
+    session = new_session(match)
+    for key, typed_so_far in (1, "1"), (0xF, "1"), (0xC, ""):
+        match.press(key)
+        assert match.game.pending().typed == typed_so_far
+        match.run_until_idle()
+        assert (match.game.board.typed, match.game.machine.v[5]) == (typed_so_far, key)
+    assert "C erases" in wording.guidance(session)
+    assert "C erases" in wording.aim_help(session.texts, session.mastermind)
+
+
+def test_pegs_follow_a_key_that_erases_one_digit():
+    match = Match(Game(edited(*READABLE["a key that erases one digit"]), seed=1), "knuth")
+    for key in (1, 2, 3, 0xF):
+        match.press(key)
+    assert match.pegs.slots == ["1", "2", None, None]
+    match.pegs.clear()
+    match.run_until_idle()
+    assert not any(match.pegs.slots)
 
 
 @pytest.mark.parametrize("problem", REFUSED)

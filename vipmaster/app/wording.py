@@ -7,7 +7,6 @@ from vipmaster.app.coach.reasoning import Reason
 from vipmaster.app.live.live_match import LiveMatch
 from vipmaster.app.session import Session
 from vipmaster.config.texts import Texts
-from vipmaster.game.board import ERASE_KEY
 from vipmaster.game.cartridge import FIVE_DIGITS, Cartridge
 from vipmaster.game.duel import Duel, Round
 from vipmaster.solver import Rules
@@ -40,6 +39,10 @@ def _differences(texts: Texts, live: LiveMatch) -> Iterator[str]:
 def _has_small_digits(cartridge: Cartridge) -> bool:
     is_five = cartridge.rules and cartridge.rules.rows == FIVE_DIGITS.rows
     return bool(is_five) and not cartridge.name and cartridge.rom.model.height == ONE_PAGE.height
+
+
+def aim_help(texts: Texts, live: LiveMatch) -> str:
+    return texts("help.aim", erase=f"{live.game.erase_key:X}")
 
 
 def marks_help(session: Session) -> str:
@@ -106,9 +109,10 @@ def guidance(session: Session) -> str:
         return f"{again} {texts('review.offer', key=keys.label('review'))}"
     if match.solver_on:
         return texts("guide.solver", strategy=match.strategy, key=keys.label("solver"))
+    erase = f"{game.erase_key:X}"
     if match.pegs.full:
-        return texts("guide.confirm", confirm=keys.label("confirm"), clear=f"{ERASE_KEY:X}")
-    return texts("guide.type", **_about(game.rules))
+        return texts("guide.confirm", confirm=keys.label("confirm"), clear=erase)
+    return texts("guide.type", erase=erase, **_about(game.rules))
 
 
 def reason(session: Session) -> Reason | None:

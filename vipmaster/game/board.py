@@ -6,8 +6,6 @@ from vipmaster.game.layout import Layout
 from vipmaster.game.pixels import Pixels
 from vipmaster.solver import Reply, Turn
 
-ERASE_KEY = 0xF
-
 Turns = tuple[Turn, ...]
 
 
@@ -55,8 +53,3 @@ def read_board(screen: Pixels, layout: Layout) -> Board | None:
     if not all(rest[: len(typed)]) or (board.over and not board.decided):
         return None
     return board
-
-
-def key_toward(guess: str, board: Board) -> int:
-    """The next key to press for `guess`, whatever the open column holds already."""
-    return int(guess[len(board.typed)]) if guess.startswith(board.typed) else ERASE_KEY

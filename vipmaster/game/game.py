@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from operator import itemgetter
 from typing import NamedTuple
 
-from vipmaster.game.board import ERASE_KEY, Board, Turns, key_toward, read_board
+from vipmaster.game.board import Board, Turns, read_board
 from vipmaster.game.cartridge import Cartridge
 from vipmaster.game.program import Program
 from vipmaster.vip.input.keypad_driver import run_until
@@ -42,11 +42,18 @@ class Game:
         self.unseen_key: int | None = None  # Pressed, but not yet answered on the screen.
         self._readings = [(-1, self.seen, self.board)]  # By cycle, for going back in time.
 
+    @property
+    def erase_key(self) -> int:
+        """The key that takes digits back. It is F, unless the game has been edited."""
+        return self.layout.erase_keys[0]
+
     def type(self, keys: Iterable[int]) -> None:
-        """Queue keys for the ROM. ERASE_KEY empties the open column, however the ROM does that."""
+        """Queue keys for the ROM."""
         if not self.board.over:
-            for key in keys:
-                self.keypad.type(self.layout.erase_keys if key == ERASE_KEY else [key])
+            self.keypad.type(keys)
+
+    def erase_column(self) -> None:
+        self.type(self.layout.erase_keys)
 
     def run_frame(self, adviser: Adviser | None = None) -> None:
         self.tick(adviser)
@@ -67,7 +74,10 @@ class Game:
         """Move the keys that are due as a frame starts."""
         keypad, board = self.keypad, self.board
         if adviser and keypad.idle and not board.decided and (guess := adviser(board.turns)):
-            self.type([key_toward(guess, board)])
+            if guess.startswith(board.typed):
+                self.type([int(guess[len(board.typed)])])
+            else:
+                self.erase_column()
         keypad.tick()
 
     def read_screen(self) -> None:
@@ -108,8 +118,8 @@ class Game:
         unscored, typed = [], self.board.typed
         on_its_way = self.unseen_key if self.keypad.typing is None else self.keypad.typing
         for key in () if self.board.over else (on_its_way, *self.keypad.queue):
-            if key in self.layout.erase_keys:
-                typed = ""
+            if key == self.erase_key:  # Where a column takes several presses, each takes a digit.
+                typed = typed[:-1] if len(self.layout.erase_keys) > 1 else ""
             elif key is not None and f"{key:X}" in self.rules.symbols:
                 typed += str(key)
             if len(typed) == self.rules.rows:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Self
 
-from vipmaster.game.board import ERASE_KEY, Turns
+from vipmaster.game.board import Turns
 from vipmaster.game.cartridge import Cartridge
 from vipmaster.game.dealing import check_deal
 from vipmaster.game.duel import Duel, Effort, Stage, Terms
@@ -152,7 +152,7 @@ class Match:
         """Take a keypad key from the player."""
         if self.stage != "secret":
             self.pegs.press(key)
-        elif key == ERASE_KEY:
+        elif key == self.game.erase_key:
             self.pegs.clear()
         elif f"{key:X}" in self.game.rules.symbols:
             self.pegs.fill_next(str(key))

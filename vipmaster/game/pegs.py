@@ -1,6 +1,5 @@
 """The open row of the peg board, kept in step with the open column on the VIP."""
 
-from vipmaster.game.board import ERASE_KEY
 from vipmaster.game.game import Game
 
 
@@ -30,7 +29,7 @@ class PegRow:
         typed = self._game.pending().typed
         if slot < len(typed):
             # The VIP can only erase a whole column, so its other digits become pegs.
-            self._game.type([ERASE_KEY])
+            self._game.erase_column()
             self.loose |= dict(enumerate(typed))
         if digit is None:
             self.loose.pop(slot, None)
@@ -44,7 +43,7 @@ class PegRow:
     def clear(self) -> None:
         self.loose.clear()
         if self._game.pending().typed:
-            self._game.type([ERASE_KEY])
+            self._game.erase_column()
 
     def take_back(self) -> None:
         """Remove the last peg or digit. The VIP can only erase a column, so the rest is retyped."""
@@ -54,7 +53,8 @@ class PegRow:
         elif typed and queue and queue[-1] == int(typed[-1]):
             queue.pop()
         elif typed:
-            self._game.type([ERASE_KEY, *map(int, typed[:-1])])
+            self._game.erase_column()
+            self._game.type(map(int, typed[:-1]))
 
     def confirm(self) -> None:
         if self.full:
@@ -62,7 +62,7 @@ class PegRow:
 
     def press(self, key: int) -> None:
         """A keypad key. A digit goes in the first gap, or over the pegs if they leave none."""
-        if key == ERASE_KEY:
+        if key == self._game.erase_key:
             self.loose.clear()
         elif f"{key:X}" in self._symbols:
             if not self.full:

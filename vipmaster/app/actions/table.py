@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from vipmaster.app.actions.action import Action, Place
 from vipmaster.app.actions.coach import COACH_ACTIONS
 from vipmaster.app.actions.debugging import DEBUGGER_ACTIONS
-from vipmaster.game.board import ERASE_KEY
 
 # Reading the settings needs the table's keys, and should not wait for all that a session imports.
 if TYPE_CHECKING:
@@ -97,7 +96,7 @@ _TABLE = (
     _on_row("hint", "h", lambda live: live.row.ask_for_hint(), PEGS | HELP,
             ready=lambda live: live.match.stage == "round", lit=lambda live: live.hint.wanted),
     _on_row("take_back", "backspace", lambda live: live.row.take_back(), HELP),
-    _on_row("clear", "shift+backspace", lambda live: live.row.type_key(ERASE_KEY), PEGS,
+    _on_row("clear", "shift+backspace", lambda live: live.row.clear(), PEGS,
             ready=lambda live: any(live.match.pegs.slots) or live.hint.active),
     _on_row("confirm", "enter", lambda live: live.row.confirm(), PEGS | HELP,
             ready=lambda live: live.match.pegs.full or live.hint.falling, lit=lambda _: True),

@@ -31,6 +31,10 @@ class RowControls:
         if slot < self._match.game.rules.rows and self._begin_move():
             self._match.pegs.place(slot, digit)
 
+    def clear(self) -> None:
+        if self._begin_move():
+            self._match.pegs.clear()
+
     def take_back(self) -> None:
         if self._begin_move():
             self._match.pegs.take_back()

@@ -106,7 +106,8 @@ class HelpPage(PagedText):
         session, texts = self.session, self.session.texts
         about = [texts("help.program")]
         if session.mastermind:
-            about = [texts("help.aim"), _legend(session, self._blocks), texts("help.example")]
+            aim = wording.aim_help(texts, session.mastermind)
+            about = [aim, _legend(session, self._blocks), texts("help.example")]
         lines = [
             *([*self._notes.lines(columns), ""] if self._notes else ()),
             *(line for paragraph in about for line in wrap(paragraph, columns)),

@@ -7,7 +7,6 @@ from typing import TextIO
 from vipmaster.app.live.live_match import LiveMatch
 from vipmaster.app.session import Session
 from vipmaster.config.key_bindings import LITERAL
-from vipmaster.game.board import ERASE_KEY
 from vipmaster.ui.terminal.drawing import screen_lines, status_line, summary_lines
 from vipmaster.ui.terminal.lines import piped_lines
 from vipmaster.vip import Fault
@@ -99,6 +98,7 @@ class _LinePlayer:
 
 def _set_secret(live: LiveMatch, keys: list[int]) -> None:
     live.game.rules.check_secret("".join(f"{key:X}" for key in keys))
-    for key in (ERASE_KEY, *keys):
+    live.match.pegs.clear()
+    for key in keys:
         live.match.press(key)
     live.confirm()

@@ -60,7 +60,8 @@ def draw_keypad(canvas: Canvas, box: Box, session: Session, on_click: Action | N
         program.machine.keys_down,
         program.machine.keys_tested,
     )
-    used = {int(digit, 16) for digit in rules.symbols + "F"} if rules else tested or range(16)
+    game = session.mastermind and session.mastermind.game
+    used = {*map(int, game.rules.symbols), game.erase_key} if game else tested or range(16)
     signs = {key: _CONTROL_SIGNS[name] for name, key in reversed(live.controls.mapping.items())}
     card(canvas, box)
     cells = box.inset(box.width / 18).grid(4, 4, box.width / 32)

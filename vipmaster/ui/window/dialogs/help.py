@@ -58,7 +58,7 @@ class Help(Dialog):
     def _draw_ours(self, box: Box) -> None:
         rules, keys = box.columns(2, 48)
         if self.session.mastermind:
-            self._draw_rules(rules)
+            self._draw_rules(rules, wording.aim_help(self.texts, self.session.mastermind))
         else:
             self.canvas.paragraph(self.texts("help.program"), rules.row(0, 100), 17)
             draw_keypad(self.canvas, rules.row(110, 300).centred(300, 300), self.session)
@@ -68,9 +68,9 @@ class Help(Dialog):
         drop = rules.row(-42, 42).column(taken, rules.width - taken)
         self.canvas.paragraph(self.texts("help.drop"), drop, 14, self.canvas.skin.dim)
 
-    def _draw_rules(self, box: Box) -> None:
+    def _draw_rules(self, box: Box, aim: str) -> None:
         canvas, texts = self.canvas, self.texts
-        canvas.paragraph(texts("help.aim"), box.row(0, 120), 17)
+        canvas.paragraph(aim, box.row(0, 120), 17)
         draw_legend(canvas, box.row(128, 64).rows(2, 10), self.session)
         canvas.paragraph(wording.marks_help(self.session), box.row(210, 124), 17)
         example = box.row(344, 84)

@@ -101,10 +101,42 @@ def test_a_typed_reload_replaces_the_program_on_screen(session, source):
     assert (session.live.program.machine.cycles, session.live.driver.paused) == (0, True)
 
 
-def test_a_game_goes_on_with_its_board_and_its_solver(new_session, tmp_path):
+@pytest.fixture
+def paths(tmp_path):
+    """A copy of the game's sources."""
     for bundled in bundled_sources():
         shutil.copy(bundled, tmp_path)
-    paths = (tmp_path / "rules4.8o", tmp_path / "mastermind.8o")
+    return tmp_path / "rules4.8o", tmp_path / "mastermind.8o"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "problem"),
+    [
+        ("0b10010000", "0b11110000", "its bars look the same"),
+        ("  deal-secret\n", "  loop again\n", "no column that takes digits"),
+    ],
+)
+def test_an_edit_that_loses_the_solver_says_why(new_session, paths, old, new, problem):
+    session = new_session(start(Cartridge.from_files(ProgramFiles(paths, {})), "knuth", 1))
+    paths[1].write_text(paths[1].read_text().replace(old, new))
+    wait(session, 0.3)
+    assert (session.mastermind, problem in session.notices.current) == (None, True)
+    assert any(problem in line for line in session.live.debug_driver.transcript)
+
+
+def test_keys_queued_while_paused_outlast_a_reload(session, source):
+    driver = session.live.start_debugging()
+    driver.pause()
+    driver.execute("keys 56")
+    source.write_text(ECHO.replace("v2 += v1", "v2 += v1  v2 += 10"))
+    wait(session, 0.3)
+    assert (total(session), [*session.live.program.keypad.queue]) == (27, [5, 6])
+    session.live.toggle_pause()
+    wait(session, 1)
+    assert total(session) == 58
+
+
+def test_a_game_goes_on_with_its_board_and_its_solver(new_session, paths):
     cartridge = Cartridge.from_files(ProgramFiles(paths, {}))
     session = new_session(start(cartridge, "knuth", 1, "3632"), "[animation]\nsolver_key = 0")
     session.live.game.type([5, 5, 1, 1, 2])

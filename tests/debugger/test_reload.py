@@ -245,6 +245,14 @@ def test_a_rom_is_read_again_too(tmp_path):
     assert author.values("pc", "v0") == (0x206, 4)
 
 
+def test_after_a_replay_the_changed_registers_are_those_that_the_edit_changed(author):
+    author.say("keys 12", "continue")
+    author.edit("total += v1", "total -= v1")
+    author.say("reload keys")
+    before = author.debugger.registers_before
+    assert [name for name in ("v1", "v2", "v3") if (before[name],) != author.values(name)] == ["v2"]
+
+
 @pytest.mark.parametrize(
     ("words", "part"),
     [

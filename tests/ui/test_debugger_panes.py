@@ -4,6 +4,8 @@ import pygame
 import pytest
 
 from tests.ui.test_window_debugger import command, stopped_at_a_bar
+from vipmaster.game.cartridge import Cartridge
+from vipmaster.vip.setup import Setup
 
 CROSS = "\N{MULTIPLICATION SIGN}"
 WITH_A_ROUTINE = """
@@ -208,8 +210,16 @@ def test_queued_keys_are_shown_and_can_be_cleared(user, debugger):
     assert [words for words, box in user.words if 270 < box.y < 285 and box.x < 360][1:-1] == [
         *"6543"
     ]
+    user.session.notices.say("Some news.")
+    assert (user.sees("Some news."), user.sees("Queued")) == (True, True)
     user.click(CROSS)
     assert not debugger.timeline.keypad.queue
+
+
+def test_the_bare_board_has_only_a_disassembly(user):
+    user.session.deal(Cartridge("idle.bin", b"\x30\x00").with_setup(Setup(native=True)))
+    user.press("f12")
+    assert (user.sees("BR 0x000"), user.sees(".8o")) == (True, False)
 
 
 def test_a_larger_window_shows_more_lines(user, debugger):

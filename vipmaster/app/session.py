@@ -259,6 +259,8 @@ class Session:
         self.live = self._live_for(driver.debugger.playable, touched=True)
         self.live.touched = before.touched
         self.live.keep_debugging(driver)
+        if problem := driver.debugger.solver_problem:
+            self.notices.say(self.texts("reload.no_solver", problem=problem))
         self._games.remove(before)
         self._games.bring_forward(self.live)
         if self._kept:

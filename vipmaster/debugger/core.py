@@ -189,7 +189,7 @@ class Core:
         `repeat_keys`, a motion is started that goes to where the old machine was.
         """
         rerun = self._prepare_rerun() if repeat_keys else None
-        machine = source.keypad.machine
+        machine, registers = source.keypad.machine, self._registers()
         change = SourceChange(self.symbols, symbols, machine)
         change.move_points(self.points)
         self.displays = list(change.displays(self.displays))
@@ -199,7 +199,9 @@ class Core:
             Timeline(machine, None, source),
         )
         self.departures.clear()
-        self.registers_before, self.listed, self._rerun = self._registers(), None, rerun
+        self.listed, self._rerun = None, rerun
+        # After a replay, the registers that stand out are those that the edit has changed.
+        self.registers_before = registers if rerun else self._registers()
         if rerun is None:
             self.report(Stop(Reason.START))
             return change.notes

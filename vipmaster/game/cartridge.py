@@ -134,25 +134,27 @@ class Cartridge:
 
     def require_rules(self) -> Rules:
         if self.rules is None:
-            raise self._refusal()
+            raise ValueError(self.why_no_solver)
         return self.rules
 
     def require_layout(self) -> Layout:
         rules, layout, _ = self.recognition
         if layout is None:
-            raise self._refusal()
+            raise ValueError(self.why_no_solver)
         if rules != self.rules:
             raise ValueError("the rules given are not those that the ROM plays by")
         return layout
 
-    def _refusal(self) -> ValueError:
+    @property
+    def why_no_solver(self) -> str:
+        """Why the solver cannot play it, given that it has no `rules`."""
         if self.rom.model.is_bare:
-            return ValueError("on the bare board a program is played by hand, with no solver")
+            return "on the bare board a program is played by hand, with no solver"
         if not self.name:
-            return ValueError("our Mastermind does not work with these quirks or at this speed")
+            return "our Mastermind does not work with these quirks or at this speed"
         if problem := self.recognition.problem:
-            return ValueError(f"{self.name} looks like a Mastermind, but {problem}")
-        return ValueError(f"{self.name} is no Mastermind: it has no column that takes digits")
+            return f"{self.name} looks like a Mastermind, but {problem}"
+        return f"{self.name} is no Mastermind: it has no column that takes digits"
 
 
 def check_playable(rules: Rules) -> None:

@@ -35,6 +35,7 @@ class ProgramDebugger(Debugger):
         )
         self.playable = playable
         self.reload_error: ReloadError | None = None  # Why the files did not load when last read.
+        self.solver_problem = ""  # Why the last reload left a Mastermind without its solver.
         self._deal = Deal.of(playable)
         # The bundled source's monitors are for the window. Printed at each stop, they would give
         # the secret away, and change what scripts read.
@@ -69,10 +70,13 @@ class ProgramDebugger(Debugger):
         symbols = Symbols(cartridge.rom, cartridge.source_map, _disassembly_name(cartridge))
         heading = _reloaded(cartridge, has_changed=cartridge is not self.cartridge)
         notes = self.load(symbols, _input_for(playable, None), repeat_keys)
-        self.playable = playable
+        self.playable, self.solver_problem = playable, ""
         if isinstance(playable, Match):
             playable.note_help()  # Its secret is one that the player has met before.
             playable.hand_over(repeat_keys and isinstance(before, Match) and before.solver_on)
+        elif isinstance(before, Match) or cartridge.recognition.problem:
+            self.solver_problem = cartridge.why_no_solver
+            notes.insert(0, f"No solver or pegs: {self.solver_problem}.")
         if was_running and (motion := self.take_motion()):
             self.start(self._then_continue(motion))
         return "\n".join(filter(None, (heading, note, *notes)))
@@ -118,6 +122,8 @@ class ProgramDebugger(Debugger):
         if text not in ("", "on", "off"):
             raise CommandError(f"expected 'on', 'off' or nothing, not {quote(text)}")
         if match is None and text != "off":
+            if self.cartridge.recognition.problem or self.machine.model.is_bare:
+                raise CommandError(self.cartridge.why_no_solver)
             raise CommandError("this program is no Mastermind, so the solver cannot play it")
         if match and match.mid_duel:
             raise CommandError("in a duel each side plays its own round")

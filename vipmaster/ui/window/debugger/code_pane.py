@@ -83,7 +83,8 @@ class CodePane:
         canvas, texts = self._canvas, self._texts
         cycles = heading.column(-_COST, _COST)
         canvas.text(texts("debugger.cycles"), cycles, 13, canvas.skin.dim, align="right")
-        files = self._live.debugger.symbols.files
+        debugger = self._live.debugger
+        files = [] if debugger.machine.model.is_bare else debugger.symbols.files
         tabs = [*((file_name(file), file) for file in files), (texts("debugger.disassembly"), None)]
         widths = [canvas.text_width(label, 13, "bold") + 20 for label, _ in tabs]
         squeeze, x = min((heading.width - _COST) / sum(widths), 1), heading.x - 4

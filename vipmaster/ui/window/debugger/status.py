@@ -15,7 +15,7 @@ _KEY_WIDTH = 19
 
 def draw_status(canvas: Canvas, box: Box, session: Session, live: DebugDriver) -> None:
     box, news = box.inset(2, -2), session.notices.current
-    if live.debugger.timeline.keypad.queue and not news:
+    if live.debugger.timeline.keypad.queue:
         box, below = box.rows(2)
         _draw_queue(canvas, below, session.texts("debugger.queued"), live)
     ink = canvas.skin.warning if session.notices.is_problem else canvas.skin.text

@@ -62,3 +62,11 @@ def test_a_mastermind_that_cannot_be_read_opens_with_a_notice(user, rom):
     user.event(pygame.DROPFILE, file=str(rom))
     assert user.session.mastermind is None
     assert "its bars look the same" in user.session.notices.current
+
+
+def test_typing_ahead_does_not_draw_the_page_for_each_key(user, rom, monkeypatch):
+    user.press("ctrl+o", "g")
+    draws = []
+    monkeypatch.setattr(user.window.canvas, "begin", draws.append)
+    user.type("ames/bri")
+    assert (user.session.live.program.cartridge.name, len(draws) <= 1) == (rom.name, True)

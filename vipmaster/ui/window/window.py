@@ -65,6 +65,7 @@ class Window:
         self._keyboard, self._controller = KeyboardRouter(self), GameController()
         self._drawn: Hashable = None
         self._picture_drawn: Hashable = None
+        self._dialog_drawn: Dialog | None = None
         if options.duel_setup:
             form = DuelChoices(session, options.duel_setup)
             self._dialogs.append(ChoicesDialog(canvas, toolbar, form, "duel"))
@@ -103,7 +104,7 @@ class Window:
         if surface is None or (state, picture) == (self._drawn, self._picture_drawn):
             return False
         only_picture = state == self._drawn
-        self._drawn, self._picture_drawn = state, picture
+        self._drawn, self._picture_drawn, self._dialog_drawn = state, picture, self.dialog
         if only_picture and self.debugger and not self.dialog:
             self.debugger.draw_picture()  # Its panes take too long to draw in every frame.
             return True
@@ -151,7 +152,7 @@ class Window:
         live = self.session.live
         is_click = event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP)
         is_key = event.type in (pygame.KEYDOWN, pygame.TEXTINPUT, *CONTROLLER_EVENTS)
-        if is_click or (is_key and (self.dialog or (self.takes_text and not self.debugger))):
+        if is_click or (is_key and not self._knows_where_keys_go()):
             self.draw()  # What can be clicked, reached with Tab or typed in is known by drawing it.
         self._dispatch(event)
         if self.session.live is not live:
@@ -159,6 +160,12 @@ class Window:
         self._update_views()
         self.session.keep()
         self.invalidate()
+
+    def _knows_where_keys_go(self) -> bool:
+        """Whether a key can be taken with no drawing first, so that fast typing is not held up."""
+        if self.dialog:
+            return self.canvas.takes_text and self.dialog is self._dialog_drawn
+        return bool(self.debugger) or not self.takes_text
 
     def _dispatch(self, event: pygame.event.Event) -> None:
         pointer = self.canvas.pointer

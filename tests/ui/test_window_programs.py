@@ -54,6 +54,8 @@ def test_fading_hides_flicker_from_the_player_and_not_from_the_machine(playing):
         ("4567", {"left": 5, "right": 6, "up": 4, "down": 7}),
         ("456", {"left": 4, "right": 6, "space": 5}),
         ("56789", {"up": 5, "left": 7, "down": 8, "right": 9, "space": 6}),
+        ("8", {"down": 8, "space": 8}),
+        ("147", {"up": 1, "down": 4, "space": 7}),
         ("AB0", {"left": 0, "right": 0xA, "space": 0xB}),
     ],
 )

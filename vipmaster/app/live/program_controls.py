@@ -75,4 +75,9 @@ def _mapping_for(tested: frozenset[int]) -> Mapping[str, int]:
         mapping["space"] = spare.pop()
     if len(idle) == 4:  # Otherwise it steers already, and the spare keys are another player's.
         mapping |= dict(zip(idle, spare, strict=False))
+    # A key that is tested without its opposite steers nothing, so it must fire or start.
+    axes = ({mapping["up"], mapping["down"]}, {mapping["left"], mapping["right"]})
+    lone = [key for axis in axes if not axis <= tested for key in axis & tested]
+    if mapping["space"] not in tested and lone:
+        mapping["space"] = lone[0]
     return mapping

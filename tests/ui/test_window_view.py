@@ -36,10 +36,13 @@ def test_the_window_has_a_minimum_size(user):
     assert pygame.display.get_window_size() == MINIMUM_SIZE
 
 
-@pytest.mark.parametrize("size", [(1280, 720), (1568, 882), (1280, 1700), (2600, 720)])
+@pytest.mark.parametrize(
+    "size", [(1280, 720), (1568, 882), (1060, 1200), (1280, 1700), (2600, 720)]
+)
 @pytest.mark.parametrize("with_pegs", [True, False])
-def test_the_panels_fill_a_page_of_any_shape_and_never_overlap(size, with_pegs):
-    boxes = [pygame.Rect(box) for box in layout_for(Box(0, 0, *size), with_pegs) if box]
+@pytest.mark.parametrize("with_panel", [True, False])
+def test_the_panels_fill_a_page_of_any_shape_and_never_overlap(size, with_pegs, with_panel):
+    boxes = [pygame.Rect(box) for box in layout_for(Box(0, 0, *size), with_pegs, with_panel) if box]
     assert not any(one.colliderect(other) for one, other in itertools.combinations(boxes, 2))
     assert boxes[0].unionall(boxes).size == pytest.approx((size[0] - 48, size[1] - 84), abs=2)
 
@@ -49,6 +52,17 @@ def test_a_larger_window_has_more_room_and_not_only_larger_print(user):
     user.event(pygame.WINDOWRESIZED)
     user.window.draw()
     assert 1.2 < user.window.canvas.page.height / 720 < 1.5
+
+
+def test_half_a_screen_keeps_its_print_large_and_a_wide_dialog_still_fits(user):
+    window = pygame.display.set_mode((960, 1080)).get_rect()
+    user.event(pygame.WINDOWRESIZED)
+    user.click("Help")
+    canvas = user.window.canvas
+    assert user.sees("How to play")
+    assert window.contains(canvas.to_window(canvas.page.centred(*user.window.dialog.size)))
+    user.click("Close")
+    assert (user.sees("How to play"), canvas.page.width < 1100) == (False, True)
 
 
 def test_the_display_can_be_alone_and_a_screenshot_is_what_is_shown(user, screen):

@@ -41,15 +41,19 @@ class Canvas:
         self.skin = skin
 
     def begin(self, surface: pygame.Surface) -> None:
-        width, height = surface.get_size()
         self.surface = surface
-        fit = max(min(width / SMALLEST_PAGE.width, height / SMALLEST_PAGE.height), 0.01)
-        # Past its natural size, a window's growth goes half to larger print and half to more room.
-        self._scale = min(fit, math.sqrt(fit * self._density))
-        self.page = Box(0, 0, width / self._scale, height / self._scale)
+        self.fit_page(SMALLEST_PAGE)
         self.pointer.targets.clear()
         self.takes_text = False
         surface.fill(self.skin.background)
+
+    def fit_page(self, *shapes: Box) -> None:
+        """Scale what is drawn from now on, so that the page holds at least one of these."""
+        width, height = self.surface.get_size()
+        fit = max(0.01, *(min(width / shape.width, height / shape.height) for shape in shapes))
+        # Past its natural size, a window's growth goes half to larger print and half to more room.
+        self._scale = min(fit, math.sqrt(fit * self._density))
+        self.page = Box(0, 0, width / self._scale, height / self._scale)
 
     def to_page(self, position: Point) -> Point:
         return position[0] / self._scale, position[1] / self._scale

@@ -1,4 +1,4 @@
-"""Rectangles on the page, which is at least 1280 by 720 units and is scaled as it is drawn."""
+"""Rectangles on the page, which is measured in its own units and is scaled as it is drawn."""
 
 from typing import NamedTuple
 
@@ -61,3 +61,4 @@ class Box(NamedTuple):
 
 
 SMALLEST_PAGE = Box(0, 0, 1280, 720)
+SMALLEST_TALL_PAGE = Box(0, 0, 1060, 1200)  # For the main view, whose panels can be stacked.

@@ -11,6 +11,7 @@ _PANEL_WIDTH = 240
 _CONTROLS_HEIGHT = 52
 _LEAST_BELOW_DISPLAY = 206
 _LARGEST_KEYPAD = 320
+_UNDER_KEYPAD = 260  # In a tall window, for the status and the controls.
 
 
 class PlayLayout(NamedTuple):
@@ -27,17 +28,19 @@ def header_of(page: Box) -> Box:
 
 
 def layout_for(page: Box, with_pegs: bool, with_panel: bool = False) -> PlayLayout:
-    """The panel of candidates takes its room from the side of the display."""
+    """The panel of candidates takes room from the display, or in a tall window from the keypad."""
     body = Box(24, 64, page.width - 48, page.height - 84)
     if body.height >= 0.88 * body.width:
         layout = _under_display(body, with_pegs)
-    else:
-        layout = _beside_pegs(body) if with_pegs else _beside_keypad(body)
-    if not with_panel:
-        return layout
-    room = layout.display
-    display = room.column(0, room.width - _PANEL_WIDTH - GAP)
-    return layout._replace(display=display, panel=room.column(-_PANEL_WIDTH, _PANEL_WIDTH))
+        keypad, panel = _split_off_panel(layout.keypad)
+        return layout._replace(keypad=keypad, panel=panel) if with_panel else layout
+    layout = _beside_pegs(body) if with_pegs else _beside_keypad(body)
+    display, panel = _split_off_panel(layout.display)
+    return layout._replace(display=display, panel=panel) if with_panel else layout
+
+
+def _split_off_panel(room: Box) -> tuple[Box, Box]:
+    return room.column(0, room.width - _PANEL_WIDTH - GAP), room.column(-_PANEL_WIDTH, _PANEL_WIDTH)
 
 
 def _beside_pegs(body: Box) -> PlayLayout:
@@ -48,8 +51,7 @@ def _beside_pegs(body: Box) -> PlayLayout:
     rest = below.column(side + GAP, below.width - side - GAP)
     status = rest.row(0, rest.height - _CONTROLS_HEIGHT - 12)
     controls = rest.row(-_CONTROLS_HEIGHT, _CONTROLS_HEIGHT)
-    keypad = below.column(0, side).row(0, side)
-    return PlayLayout(display, keypad, status, controls, body.column(-width, width))
+    return PlayLayout(display, below.column(0, side), status, controls, body.column(-width, width))
 
 
 def _beside_keypad(body: Box) -> PlayLayout:
@@ -65,11 +67,11 @@ def _under_display(body: Box, with_pegs: bool) -> PlayLayout:
     """In a tall window: the display right across, and under it the rest."""
     display, below = _display_over(body, _PEG_BOARD_HEIGHT if with_pegs else 0)
     left = below.column(0, below.width - _PEG_BOARD_WIDTH - GAP) if with_pegs else below
-    side = min(left.height - _LEAST_BELOW_DISPLAY - GAP, left.height / 2, left.width)
-    status = left.row(side + GAP, left.height - side - GAP - _CONTROLS_HEIGHT - 12)
+    keypad = left.row(0, left.height - _UNDER_KEYPAD - GAP)
+    status = left.row(-_UNDER_KEYPAD, _UNDER_KEYPAD - _CONTROLS_HEIGHT - 12)
     controls = left.row(-_CONTROLS_HEIGHT, _CONTROLS_HEIGHT)
     pegs = below.column(-_PEG_BOARD_WIDTH, _PEG_BOARD_WIDTH) if with_pegs else None
-    return PlayLayout(display, left.row(0, side).centred(side, side), status, controls, pegs)
+    return PlayLayout(display, keypad, status, controls, pegs)
 
 
 def _display_over(room: Box, least_below: float) -> tuple[Box, Box]:

@@ -10,7 +10,7 @@ from vipmaster.config.skins import ink_on
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.coach.candidates_panel import CandidatesPanel
 from vipmaster.ui.window.coach.reason import draw_reason
-from vipmaster.ui.window.geometry import Box
+from vipmaster.ui.window.geometry import SMALLEST_PAGE, SMALLEST_TALL_PAGE, Box
 from vipmaster.ui.window.machine_view import draw_display, draw_keypad
 from vipmaster.ui.window.peg_board import PegBoard
 from vipmaster.ui.window.play_layout import header_of, layout_for
@@ -29,6 +29,7 @@ class PlayView:
 
     def draw(self) -> None:
         canvas, session, live = self._canvas, self._session, self._session.mastermind
+        canvas.fit_page(SMALLEST_PAGE, SMALLEST_TALL_PAGE)
         needs_pegs = live and (live.needs_pegs or live.match.pegs.loose)
         if session.preferences.display_only and not needs_pegs:
             self._draw_display_only()
@@ -37,7 +38,9 @@ class PlayView:
         layout = layout_for(canvas.page, bool(with_pegs), bool(live and live.possibilities.shown))
         self.draw_header()
         draw_display(canvas, layout.display, session.live.picture)
-        draw_keypad(canvas, layout.keypad, session)
+        card(canvas, layout.keypad)
+        side = min(layout.keypad.width, layout.keypad.height)
+        draw_keypad(canvas, layout.keypad.centred(side, side), session)
         self._draw_status(layout.status)
         self._draw_controls(layout.controls)
         if live and layout.pegs:
@@ -74,8 +77,10 @@ class PlayView:
             banner = session.texts("guide.banner", secret=secret)
             canvas.fill(rest, canvas.skin.accent, 8)
             canvas.text(banner, rest.inset(8, 0), 19, ink_on(canvas.skin.accent), "bold", "centre")
+        elif canvas.text_width(title := wording.title(session), 14) <= rest.width:
+            canvas.text(title, rest.moved(0, 2), 16, canvas.skin.dim)
         else:
-            canvas.text(wording.title(session), rest.moved(0, 2), 16, canvas.skin.dim)
+            canvas.paragraph(title, rest.inset(0, -2), 14, canvas.skin.dim)
 
     def _draw_status(self, box: Box) -> None:
         canvas, skin, session = self._canvas, self._canvas.skin, self._session

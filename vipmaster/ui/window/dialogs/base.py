@@ -36,6 +36,8 @@ class Dialog(ABC):
 
     def draw(self) -> None:
         self.canvas.shade()
+        if self.size[0] > self.canvas.page.width:
+            self.canvas.fit_page(Box(0, 0, *self.size).inset(-15))
         box = self.canvas.page.centred(*self.size)
         self.canvas.fill(box.inset(-1), self.canvas.skin.control, 15)
         card(self.canvas, box)

@@ -5,21 +5,27 @@ from functools import partial
 from vipmaster.app import wording
 from vipmaster.app.actions import Action, Place, action_for, offered_in
 from vipmaster.support.text import printable
+from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.dialogs.base import Dialog
 from vipmaster.ui.window.geometry import Box
+from vipmaster.ui.window.toolbar import Toolbar
 
 
 class Menu(Dialog):
-    size = (720, 500)
     action = "menu"
+
+    def __init__(self, canvas: Canvas, toolbar: Toolbar) -> None:
+        super().__init__(canvas, toolbar)
+        self._actions = offered_in(Place.MENU, self.session)
+        self._rows = len(self._actions) // 2 + 1
+        self.size = (720, 88 + 52 * self._rows)
 
     @property
     def title(self) -> str:
         return self.texts("control.menu")
 
     def draw_body(self, box: Box) -> None:
-        keys, actions = self.session.settings.keys, offered_in(Place.MENU, self.session)
-        rows = len(actions) // 2 + 1
+        keys, actions, rows = self.session.settings.keys, self._actions, self._rows
         first, *cells = (cell for half in box.columns(2, 16) for cell in half.rows(rows, 12))
         self.button(first, self.texts("control.back"), self.close, keys.label("menu"))
         for action, cell in zip(actions, cells, strict=False):

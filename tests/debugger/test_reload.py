@@ -4,10 +4,14 @@ import shutil
 import pytest
 
 from tests.debugger.programs import label, say, state
+from tests.vip.test_board import ECHO
 from vipmaster.app.debugging.program_debugger import attach
 from vipmaster.debugger import CommandError, Reason
+from vipmaster.debugger.execution.history import STRIDE, History
 from vipmaster.game.cartridge import Cartridge, ProgramFiles, bundled_sources
 from vipmaster.game.match import start
+from vipmaster.vip import Vip
+from vipmaster.vip.setup import Setup
 
 ADDER = """\
 :alias total v2
@@ -243,6 +247,29 @@ def test_a_rom_is_read_again_too(tmp_path):
     path.write_bytes(bytes.fromhex("6101 6001 7003 1206"))
     author.say("reload keys")
     assert author.values("pc", "v0") == (0x206, 4)
+
+
+def test_a_native_program_gets_its_keys_again_though_it_now_asks_later(tmp_path):
+    (path := tmp_path / "echo.bin").write_bytes(bytes.fromhex(ECHO))
+    files = ProgramFiles((path,), {}, setup=Setup(native=True))
+    debugger = attach(start(Cartridge.from_files(files), "knuth", 7))
+    say(debugger, "keys 12", "continue", "frame 30")
+    shown = debugger.machine.display()
+    # A long count-down in R4 now comes first.
+    slower = bytes.fromhex(ECHO.replace("F819A3", "F840A3")).ljust(0x40, b"\0")
+    path.write_bytes(slower + bytes.fromhex("F820B4 24 94 3A43 3019"))
+    assert "no longer runs" not in say(debugger, "reload keys")
+    assert (debugger.machine.display(), debugger.machine.waiting_for_key) == (shown, True)
+
+
+def test_a_long_wait_on_the_bare_board_is_filled_in_a_slice_at_a_time():
+    machine = Vip(bytes.fromhex(ECHO), native=True)
+    machine.run_frames(5)
+    origin = machine.snapshot()
+    machine.run_frames(5 * STRIDE)
+    history = History(machine, origin)
+    history.fill_a_gap()
+    assert machine.model.frame_at(history.checkpoint_before(machine.cycles)) == 5 + STRIDE
 
 
 def test_after_a_replay_the_changed_registers_are_those_that_the_edit_changed(author):

@@ -79,6 +79,11 @@ def _cpu_register(number: int) -> Variable:
     return Variable(lambda machine: machine.cpu.r[number], write, 16)
 
 
+def is_idle(machine: Vip) -> bool:
+    """Whether FX0A is waiting for a key. Unlike the monitor's wait, that takes no time to run."""
+    return machine.waiting_for_key and not machine.model.is_bare
+
+
 def here(machine: Vip) -> int:
     """The address of the CHIP-8 or 1802 instruction about to start, or of the FX0A under way."""
     address = machine.next_address

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from vipmaster.debugger.core import Core
 from vipmaster.debugger.stops import Motion, Reason, Stop, call_sites, depth
+from vipmaster.debugger.variables import is_idle
 from vipmaster.vip import Fault, Vip
 from vipmaster.vip.clock import FRAME
 
@@ -22,7 +23,7 @@ def profile(core: Core, start: int) -> Motion:
     tally = _Tally(replayer)
     with suppress(Fault):
         while replayer.cycles < end:
-            until = end if replayer.waiting_for_key else min(end, replayer.cycles + _SLICE)
+            until = end if is_idle(replayer) else min(end, replayer.cycles + _SLICE)
             history.play(replayer, until, observer=tally.note)
             history.redo_edit(replayer)
             tally.note(replayer)

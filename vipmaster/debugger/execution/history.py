@@ -11,6 +11,7 @@ from contextlib import suppress
 from operator import attrgetter
 from typing import NamedTuple
 
+from vipmaster.debugger.variables import is_idle
 from vipmaster.vip import Fault, KeyEvent, Phase, Snapshot, Vip
 from vipmaster.vip.clock import FRAME
 from vipmaster.vip.input.replay import replay
@@ -146,7 +147,7 @@ class History:
         replayer, last = Vip(self._machine.rom), cycle - _SPACING
         self._load(replayer, start)
         for _ in range(_FILLED_AT_ONCE):
-            if replayer.waiting_for_key:  # A wait of any length is replayed at once.
+            if is_idle(replayer):  # A wait of any length is replayed at once.
                 self.play(replayer, last)
             else:
                 self._replay(replayer, min(replayer.cycles + _SPACING, last))

@@ -19,6 +19,7 @@ from vipmaster.debugger.source_change import SourceChange
 from vipmaster.debugger.stop_messages import fault_stop, stop_for
 from vipmaster.debugger.stops import Goal, Motion, Reason, Stop
 from vipmaster.debugger.symbols import Symbols
+from vipmaster.debugger.variables import is_idle
 from vipmaster.vip import FRAME_RATE, Fault, Phase, Vip
 from vipmaster.vip.clock import FRAME
 from vipmaster.vip.input.keypad_driver import PendingKeys
@@ -43,7 +44,7 @@ class Rerun:
         self._history, self._rom, self._symbols = timeline.history, machine.rom, symbols
         self._events = [event for event in machine.key_log if event.cycle is not None]
         self._pending = timeline.keypad.swap_pending()
-        self._end, self._ends_in_scan = machine.cycles, machine.phase is Phase.SCAN
+        self._end, self._ends_in_scan = machine.cycles, _is_scanning(machine)
         self._place = copy(place) if machine.next_address is not None else None
         self._events_played = 0  # By the last attempt.
         self._ended_as: tuple[int, int] | None = None  # Its key count and cycle, if it fell short.
@@ -94,7 +95,7 @@ class Rerun:
             departure = replayer.cycles
             yield from (None for _ in self._replay(event.cycle or 0))
             yield from self._run_for(replayer.cycles - departure)
-            if event.down and replayer.phase is Phase.SCAN and not (yield from self._run_to_scan()):
+            if event.down and _is_scanning(replayer) and not (yield from self._run_to_scan()):
                 return False
             (machine.press if event.down else machine.release)(event.key)
             self._events_played += 1
@@ -118,7 +119,7 @@ class Rerun:
         """If the program comes there fewer times than it did, go back to the last of them."""
         machine, last = self._machine, None
         limit = machine.cycles + 2 * cycles + _PATIENCE
-        while count and machine.cycles < limit and not machine.waiting_for_key:
+        while count and machine.cycles < limit and not is_idle(machine):
             if self._run(machine.cycles + _STRIDE, place.addresses) and place.applies(machine):
                 count, last = count - 1, machine.cycles
             yield
@@ -130,15 +131,15 @@ class Rerun:
     def _run_for(self, cycles: int) -> Iterator[None]:
         machine, end = self._machine, self._machine.cycles + cycles
         while machine.cycles < end:
-            self._run(end if machine.waiting_for_key else min(end, machine.cycles + _STRIDE))
+            self._run(end if is_idle(machine) else min(end, machine.cycles + _STRIDE))
             yield
 
     def _run_to_scan(self) -> _Work:
         machine, limit = self._machine, self._machine.cycles + _PATIENCE
-        while machine.phase is not Phase.SCAN and machine.cycles < limit:
+        while not _is_scanning(machine) and machine.cycles < limit:
             self._run(machine.cycles + FRAME)
             yield
-        return machine.phase is Phase.SCAN
+        return _is_scanning(machine)
 
     def _run(self, until: int, stops: Collection[int] = ()) -> bool:
         """Run the new machine, and return whether it has come to one of the stops."""
@@ -151,7 +152,7 @@ class Rerun:
         replayer, history = self._replayer, self._history
         with suppress(Fault):  # The old run may have ended in one.
             while replayer.cycles < end:
-                until = end if replayer.waiting_for_key else min(end, replayer.cycles + _STRIDE)
+                until = end if is_idle(replayer) else min(end, replayer.cycles + _STRIDE)
                 address = history.play(replayer, until, stops)
                 history.redo_edit(replayer)
                 yield address
@@ -165,6 +166,11 @@ class Rerun:
             return
         for key in sorted(self._machine.keys_down):
             self._machine.release(key)
+
+
+def _is_scanning(machine: Vip) -> bool:
+    """Whether FX0A, or the monitor on the bare board, is looking for a key."""
+    return machine.phase is Phase.SCAN or machine.waiting_for_key
 
 
 def _in_slices(work: _Work) -> _Work:

@@ -104,6 +104,23 @@ def test_a_short_terminal_gets_the_small_layout_and_is_told_why(
     page = shown_after(player, ["tab"], 1)
     assert session.live.program.machine.model.display == display
     assert ("needs a terminal of 33 lines" in page) == (display == "64x32")
+    in_view = shown_after(player, ["h"], 1).splitlines()[:rows]
+    assert any(line.startswith("Whatever the reply to 00123") for line in in_view)
+
+
+def test_the_candidates_never_push_the_status_off_a_narrow_terminal(new_session, keyboard):
+    terminal = Terminal()
+    terminal.size = Size(rows=24, columns=64)
+    player = Player(new_session(), StartOptions(), terminal, HALF_BLOCKS, keyboard)
+    in_view = " ".join(shown_after(player, "i", 1).splitlines()[:24])
+    assert ("Try 1 of 10" in in_view, "Row 4 123456" in in_view) == (True, True)
+
+
+def test_the_keys_that_a_program_tests_are_named(new_session, keyboard):
+    program = Program(Cartridge("a.ch8", Rom(bytes.fromhex("6004 6106 E09E E19E 1200"))), 0)
+    player = Player(new_session(program), StartOptions(), Terminal(), HALF_BLOCKS, keyboard)
+    page = " ".join(shown_after(player, "", 1).split())
+    assert "uses 4 6. On your keyboard: Q E. Left presses 4. Right presses 6." in page
 
 
 def test_a_tall_program_fits_a_short_terminal_and_is_offered_no_solver(new_session, keyboard):
@@ -112,13 +129,13 @@ def test_a_tall_program_fits_a_short_terminal_and_is_offered_no_solver(new_sessi
         Player(new_session(program), StartOptions(), Terminal(), HALF_BLOCKS, keyboard), "", 1
     )
     assert page.splitlines()[1].startswith("⣿⠉⠉⣿")
-    assert not any(word in page for word in ("Solver", "Hint", "Pace"))
+    assert not any(word in page for word in ("Solver", "Hint", "Pace", "Duel"))
 
 
 def test_a_new_game_is_chosen_in_the_terminal_too(new_session, keyboard):
     player = Player(new_session(), StartOptions(), Terminal(), HALF_BLOCKS, keyboard)
     assert "9 tries" in shown_after(player, ["ctrl+n", "down", "down", "left", "enter"])
-    assert "▀  ▀ right digit, right place" in shown_after(player, [])
+    assert "[▀  ▀] right digit, right place" in shown_after(player, [])
 
 
 def test_f12_opens_the_debugger_and_leaving_it_returns_to_the_game(new_session, keyboard, capsys):

@@ -104,5 +104,7 @@ def test_time_runs_fast_or_backwards_while_a_key_is_held(playing, debugged):
 
 def test_no_solver_or_hint_is_offered(playing):
     user, _ = playing(COUNTER)
-    assert not any(map(user.sees, ("Solver", "Hint", "Pace", "Pegs")))
+    assert not any(map(user.sees, ("Solver", "Hint", "Pace", "Pegs", "Duel", "digits")))
     assert user.sees("Rewind")
+    user.click("Mastermind")
+    assert user.sees("Solver")

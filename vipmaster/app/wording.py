@@ -6,6 +6,7 @@ from vipmaster.app.actions import Action, Place, offered_in
 from vipmaster.app.coach.reasoning import Reason
 from vipmaster.app.live.live_match import LiveMatch
 from vipmaster.app.session import Session
+from vipmaster.config.key_bindings import KEYBOARD_KEYS
 from vipmaster.config.texts import Texts
 from vipmaster.game.cartridge import FIVE_DIGITS, Cartridge
 from vipmaster.game.duel import Duel, Round
@@ -13,6 +14,8 @@ from vipmaster.solver import Rules
 from vipmaster.vip.model import ONE_PAGE
 
 _NO_FIGURE = "-"
+# The texts of the actions that mean something else in a program that is no Mastermind.
+_IN_OTHER_PROGRAMS = {"new_game": "restart", "switch_game": "to_mastermind"}
 
 
 def title(session: Session) -> str:
@@ -90,7 +93,7 @@ def candidates(session: Session) -> str:
     return session.texts(name, count=f"{count:,}")
 
 
-def guidance(session: Session) -> str:
+def guidance(session: Session, in_terminal: bool = False) -> str:
     """What the player can do next, unless there is more pressing news."""
     texts, keys, driver = session.texts, session.settings.keys, session.live.driver
     if news := session.notices.current or driver.fault:
@@ -98,7 +101,8 @@ def guidance(session: Session) -> str:
     if driver.in_past and not session.live.rewinding:
         return texts("guide.replaying")
     if session.mastermind is None:
-        return f"{texts('guide.grid')} {texts('guide.arrows')}"
+        keypad = _keys_in_use(session) if in_terminal else texts("guide.arrows")
+        return f"{texts('guide.grid')} {keypad}"
     match, game = session.mastermind.match, session.mastermind.game
     if match.stage == "secret":
         return texts("guide.secret_keys", key=keys.label("confirm"), **_about(game.rules))
@@ -115,10 +119,24 @@ def guidance(session: Session) -> str:
     return texts("guide.type", erase=erase, **_about(game.rules))
 
 
+def _keys_in_use(session: Session) -> str:
+    """What the window's drawn keypad shows: the keys that are tested, and how to press them."""
+    texts, tested = session.texts, sorted(session.live.program.machine.keys_tested)
+    sentences = [
+        texts("guide.mapped", control=name.title(), key=f"{key:X}")
+        for name, key in session.live.controls.mapping.items()
+        if key in tested or not tested
+    ]
+    if 0 < len(tested) < len(KEYBOARD_KEYS):
+        keys, typed = (f"{key:X}" for key in tested), map(KEYBOARD_KEYS.__getitem__, tested)
+        sentences.insert(0, texts("guide.tested", keys=" ".join(keys), typed=" ".join(typed)))
+    return " ".join(sentences)
+
+
 def reason(session: Session) -> Reason | None:
-    """Why the solver chose its latest guess, unless there is more pressing news."""
+    """Why the solver chose its latest guess."""
     live, driver = session.mastermind, session.live.driver
-    if live is None or session.notices.current or driver.fault or driver.in_past:
+    if live is None or driver.fault or driver.in_past:
         return None
     return live.reasoning.current
 
@@ -133,8 +151,8 @@ def banner_secret(session: Session) -> str | None:
 
 def control_label(session: Session, action: Action) -> str:
     texts, name = session.texts, action.name
-    if name == "new_game" and session.mastermind is None:
-        return texts("control.restart")
+    if name in _IN_OTHER_PROGRAMS and session.mastermind is None:
+        return texts(f"control.{_IN_OTHER_PROGRAMS[name]}")
     if name == "debug_continue" and not session.live.driver.paused:
         return texts("debugger.pause")
     if action.places & Place.DEBUGGER:
@@ -145,11 +163,12 @@ def control_label(session: Session, action: Action) -> str:
 
 def key_help(session: Session, in_terminal: bool = False) -> list[tuple[str, str]]:
     """The key and the meaning of each action that this program has a use for."""
-    renamed = {} if session.mastermind else {"new_game": "restart"}
+    renamed = {} if session.mastermind else _IN_OTHER_PROGRAMS
     return [
         (session.settings.keys.label(name), session.texts(f"help.{renamed.get(name, name)}"))
         for action in offered_in(Place.HELP, session)
-        if (name := action.name) and (action.in_terminal or not in_terminal)
+        if session.settings.keys.label(name := action.name)
+        and (action.in_terminal or not in_terminal)
     ]
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 # The keypad as it is laid out on the VIP, and the keys in the same places on a QWERTY keyboard.
 KEYPAD = "123C456D789EA0BF"
 GRID = dict(zip("1234qwerasdfzxcv", (int(key, 16) for key in KEYPAD), strict=True))
+KEYBOARD_KEYS = {key: name.upper() for name, key in GRID.items()}
 LITERAL = {f"{key:x}": key for key in range(16)}
 
 NAMED_KEYS = frozenset(

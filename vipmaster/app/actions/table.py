@@ -112,7 +112,7 @@ _TABLE = (
     _while_held("rewind", ",", lambda s, held: s.live.hold_rewind(held)),
     _while_held("fast_forward", ".", lambda s, held: s.live.hold_fast_forward(held)),
 
-    Action("duel", "u", None, HEADER | MENU | HELP),
+    Action("duel", "u", None, HEADER | MENU | HELP, _is_mastermind),
     Action("pause", "p", lambda s: s.live.toggle_pause(), CONTROLS | HELP,
            lit=lambda s: s.live.driver.paused),
     Action("mute", "m", lambda s: s.preferences.toggle("muted"), CONTROLS | HELP,

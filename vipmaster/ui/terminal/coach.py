@@ -28,16 +28,17 @@ def reason_text(session: Session) -> str:
     return f"{reason.line} {reply_line(session.texts, reason)}".strip() if reason else ""
 
 
-def with_panel(screen: list[str], session: Session, columns: int) -> list[str]:
-    """The picture with the panel of candidates: beside it, or under it if there is no room."""
+def with_panel(screen: list[str], status: str, session: Session, columns: int) -> list[str]:
+    """The picture and the status, with the panel of candidates beside them or else under them."""
     live = session.mastermind
     if not (live and live.possibilities.shown):
-        return screen
+        return [*screen, status]
     room = min(columns - len(screen[0]) - 2, _WIDEST_PANEL)
     if room < _NARROWEST_PANEL:
-        return screen + _panel_lines(live, columns, live.game.rules.rows + 4)
+        return [*screen, status, *_panel_lines(live, columns, live.game.rules.rows + 4)]
     panel = _panel_lines(live, room, len(screen))
-    return [f"{left}  {right}".rstrip() for left, right in zip_longest(screen, panel, fillvalue="")]
+    pairs = zip_longest(screen, panel, fillvalue="")
+    return [*(f"{left}  {right}".rstrip() for left, right in pairs), status]
 
 
 def _panel_lines(live: LiveMatch, width: int, height: int) -> list[str]:

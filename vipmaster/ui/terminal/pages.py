@@ -20,6 +20,9 @@ from vipmaster.ui.terminal.paging import PagedText
 from vipmaster.vip.model import WIDTH
 
 _LEAST_LINES = 16  # For the picture.
+_FIVE_ROW_LINES = (
+    24  # Lindley draws nothing below these, which leaves room for the solver's reason.
+)
 _LISTED = (
     "resume",
     "hint",
@@ -41,6 +44,8 @@ def game_lines(session: Session, blocks: str, columns: int, rows: int) -> list[s
     """The display and the status, and as much else as there is room for."""
     display = session.live.program.machine.display()
     screen = half_block_lines(display, blocks)
+    if session.mastermind and not "".join(screen[_FIVE_ROW_LINES:]).strip():
+        screen = screen[:_FIVE_ROW_LINES]
     if rows <= len(screen) > _LEAST_LINES and blocks == HALF_BLOCKS:
         screen = braille_lines(display)
     status = "  ".join(filter(None, (_open_row(session.mastermind), status_line(session))))
@@ -52,13 +57,15 @@ def game_lines(session: Session, blocks: str, columns: int, rows: int) -> list[s
     if rows < len(screen) + 3:  # The most pressing news takes the one line that is sure to show.
         status = session.notices.current or banner or status
     heading = banner or wording.title(session)
-    below = [
-        status,
-        *wrap(reason_text(session), columns),
-        *wrap(wording.guidance(session), columns),
+    paragraphs = [reason_text(session), wording.guidance(session, in_terminal=True)]
+    if session.notices.current:
+        paragraphs.reverse()  # The notice stands in for the guidance, and must not be cut off.
+    return [
+        *[heading] * (rows > len(screen) + 2),
+        *with_panel(screen, status, session, columns),
+        *(line for text in paragraphs for line in wrap(text, columns)),
         *_key_lines(session, blocks, columns),
     ]
-    return [heading] * (rows > len(screen) + 2) + with_panel(screen, session, columns) + below
 
 
 def wrap(text: str, columns: int) -> list[str]:
@@ -91,9 +98,9 @@ def _key_lines(session: Session, blocks: str, columns: int) -> list[str]:
 
 
 def _legend(session: Session, blocks: str) -> str:
-    """The two bars as the screen above draws them."""
+    """The two bars as the screen draws them, in brackets so that the broken one is seen as one."""
     lit, exact, misplaced = blocks[1], *map(session.texts, ("guide.exact", "guide.misplaced"))
-    return f"{lit}  {lit} {exact}    {lit * 4} {misplaced}"
+    return f"[{lit}  {lit}] {exact}  [{lit * 4}] {misplaced}"
 
 
 class HelpPage(PagedText):

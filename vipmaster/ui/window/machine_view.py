@@ -9,7 +9,7 @@ import pygame
 from vipmaster.app.live.phosphor import Levels, levels_of
 from vipmaster.app.live.program_controls import CONTROLS
 from vipmaster.app.session import Session
-from vipmaster.config.key_bindings import GRID, KEYPAD
+from vipmaster.config.key_bindings import KEYBOARD_KEYS, KEYPAD
 from vipmaster.config.skins import BLACK, Skin, ink_on, mix
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.geometry import Box, Point
@@ -18,7 +18,6 @@ from vipmaster.ui.window.pointer import Action, Target
 from vipmaster.ui.window.widgets import card
 from vipmaster.vip.model import WIDTH
 
-_KEYBOARD_KEYS = {key: name.upper() for name, key in GRID.items()}
 _CONTROL_SIGNS = dict(zip(CONTROLS, "↑↓←→▬", strict=True))
 
 
@@ -78,7 +77,7 @@ def draw_keypad(canvas: Canvas, box: Box, session: Session, on_click: Action | N
         canvas.text(name, cap, size, ink, "bold", "centre")
         if not rules and cell.width > 50:
             corners = cap.inset(5, 2).row(-15, 15)
-            canvas.text(_KEYBOARD_KEYS[key], corners, 12, ink, "bold", "right")
+            canvas.text(KEYBOARD_KEYS[key], corners, 12, ink, "bold", "right")
             canvas.text(signs.get(key, "") if key in used else "", corners, 13, ink, "mono")
         press, lift = partial(_move, live.press, key), partial(_move, program.keypad.lift, key)
         canvas.pointer.add(Target(cell, on_click, press, release=lift))

@@ -92,7 +92,7 @@ class PlayView:
         status = heading.column(0, heading.width - count_width - 12)
         ink = skin.accent if session.mastermind and session.mastermind.game.board.won else skin.text
         canvas.text(wording.status(session), status, 22, ink, "bold")
-        if reason := wording.reason(session):
+        if not session.notices.current and (reason := wording.reason(session)):
             self._draw_reason(inner.row(34, inner.height - 30), reason)
             return
         ink = skin.text if session.notices.current else skin.dim

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.debugger.programs import CALLS, ECHO, NATIVE, debug, say, state
-from vipmaster.debugger import Debugger
+from vipmaster.debugger import CommandError, Debugger
 from vipmaster.vip import Vip
 
 ARROW = """\
@@ -121,3 +121,11 @@ def test_control_characters_in_a_source_are_spelt_out():
         answer = say(debugger, command)
         assert "\\x1b" in answer
         assert answer.replace("\n", "").isprintable()
+
+
+def test_the_bare_board_shows_sprites_and_says_what_it_lacks():
+    debugger = Debugger(Vip(bytes.fromhex("D0 F0"), native=True))
+    assert "F0  ####...." in debugger.command("sprite")
+    for line in ("break :1", "list :1", "finish"):
+        with pytest.raises(CommandError, match="bare board"):
+            debugger.command(line)

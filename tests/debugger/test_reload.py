@@ -1,3 +1,4 @@
+import io
 import os
 import shutil
 
@@ -10,6 +11,7 @@ from vipmaster.debugger import CommandError, Reason
 from vipmaster.debugger.execution.history import STRIDE, History
 from vipmaster.game.cartridge import Cartridge, ProgramFiles, bundled_sources
 from vipmaster.game.match import start
+from vipmaster.ui.terminal.debugger import noting_saves
 from vipmaster.vip import Vip
 from vipmaster.vip.setup import Setup
 
@@ -270,6 +272,16 @@ def test_a_long_wait_on_the_bare_board_is_filled_in_a_slice_at_a_time():
     history = History(machine, origin)
     history.fill_a_gap()
     assert machine.model.frame_at(history.checkpoint_before(machine.cycles)) == 5 + STRIDE
+
+
+def test_the_prompt_says_once_that_the_files_have_changed(author):
+    output, counts = io.StringIO(), []
+    for line in noting_saves(author.debugger, iter(["step"] * 4 + ["reload"]), output):
+        counts.append(output.getvalue().count("'reload keys'"))
+        if len(counts) in (2, 5):
+            author.edit("total += v1", "total += v1  v4 += 1")
+        author.say(line)
+    assert (counts, output.getvalue().count("\n")) == ([0, 0, 1, 1, 1], 1)
 
 
 def test_after_a_replay_the_changed_registers_are_those_that_the_edit_changed(author):

@@ -1,11 +1,12 @@
 """`vipmaster dap`: a Debug Adapter Protocol server on standard input and output."""
 
 import argparse
+import io
 import os
 import re
 import sys
 from collections.abc import Callable
-from contextlib import chdir
+from contextlib import chdir, redirect_stderr
 from functools import partial
 from pathlib import Path
 from typing import Annotated, BinaryIO, NoReturn
@@ -61,18 +62,20 @@ def prepare(home: Path, entries: Json) -> Callable[[], Debuggee]:
     folder = home / native_path(configuration.cwd)
     args = _arguments(configuration, entries)
     args.terminal |= not configuration.window
-    with chdir(folder):
+    # An editor does not show standard error, so its console gets the notes too.
+    with chdir(folder), redirect_stderr(io.StringIO()) as notes:
         place = launch.choose_place(args, sys.stdout, terminal=False)
         try:
             playable = playable_from(args)
         except AssemblyError as error:  # The editor's link to it must work from any folder.
             error.location = error.location._replace(file=str(folder / error.location.file))
             raise
+    sys.stderr.write(notes.getvalue())
 
     def start() -> Debuggee:
         os.chdir(folder)
         if place != "window":
-            return Headless(playable)
+            return Headless(playable, notes.getvalue().rstrip())
         from vipmaster.ui.dap.windowed import Windowed
 
         return Windowed(launch.session_for(args, playable, live=True))

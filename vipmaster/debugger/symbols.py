@@ -10,6 +10,7 @@ from vipmaster.octo import Source, SourceMap, Span, assemble, disassemble
 from vipmaster.support.text import one_line, printable
 from vipmaster.vip.rom import Rom
 
+NO_LINES = "the bare board runs 1802 code, which has addresses but no source lines"
 _NO_SOURCE = ": main  # The bare board runs 1802 code, which `disassemble` shows.\n"
 
 

@@ -1,6 +1,8 @@
 import pytest
 
 from tests.ui.dap.editor import PROGRAM, Refused
+from vipmaster.game.cartridge import Cartridge
+from vipmaster.vip.known_programs import Needs
 
 
 def test_several_sources_and_defines(editor, program):
@@ -127,3 +129,15 @@ def test_without_debugging_it_runs_to_the_end(editor, program):
     editor.ask("configurationDone")
     editor.wait_for("terminated")
     assert "stopped" not in [event["event"] for event in editor.events]
+
+
+def test_notes_about_a_program_go_to_the_console(editor, tmp_path, monkeypatch):
+    monkeypatch.setattr(Cartridge, "needs", Needs("Pac", frozenset(["shift"])))
+    (tmp_path / "pac.ch8").write_bytes(b"\x12\x00")
+    editor.launch("pac.ch8")
+    assert "Pac was written for a later interpreter" in editor.wait_for("output")["output"]
+
+
+def test_a_line_breakpoint_on_the_bare_board_says_why_it_is_not_set(editor, program):
+    editor.launch(program, native=True)
+    assert "bare board" in editor.set_lines(program, 6)[0]["message"]

@@ -3,7 +3,7 @@
 from vipmaster.app.context import Context
 from vipmaster.app.debugging.debug_driver import DebugDriver
 from vipmaster.app.debugging.file_watcher import FileWatcher
-from vipmaster.app.debugging.reloading import ReloadError, files_of, read_again
+from vipmaster.app.debugging.reloading import ReloadError, files_of, is_stale
 from vipmaster.app.live.live_program import LiveProgram
 from vipmaster.debugger import CommandError
 from vipmaster.game.cartridge import Cartridge
@@ -21,7 +21,7 @@ class AutoReload:
         cartridge = live.program.cartridge
         if cartridge is not self._cartridge:
             self._cartridge, self._watcher = cartridge, FileWatcher(files_of(cartridge))
-        if self._watcher.has_news(seconds) and (live.debug_driver or _is_stale(cartridge)):
+        if self._watcher.has_news(seconds) and (live.debug_driver or is_stale(cartridge)):
             self._reload(live.debug_driver or live.start_debugging())
 
     def _reload(self, driver: DebugDriver) -> None:
@@ -37,10 +37,3 @@ class AutoReload:
             problem = error.summary if isinstance(error, ReloadError) else str(error)
             driver.say(self._texts("reload.failed", problem=problem))
             self._notices.say(self._texts("reload.failed", problem=problem))
-
-
-def _is_stale(cartridge: Cartridge) -> bool:
-    try:
-        return read_again(cartridge) is not cartridge
-    except ReloadError:
-        return True

@@ -23,7 +23,7 @@ class FileWatcher:
         self._seconds += seconds
         if not self._paths or self._seconds < SECONDS_BETWEEN_LOOKS:
             return False
-        self._seconds, stamps = 0.0, [*map(_stamp, self._paths)]
+        self._seconds, stamps = 0.0, stamps_of(self._paths)
         self._looks_unchanged = self._looks_unchanged + 1 if stamps == self._seen else 0
         self._seen = stamps
         needed = 1 if all(stamps) else _LOOKS_FOR_A_MISSING_FILE
@@ -31,6 +31,10 @@ class FileWatcher:
             return False
         self._reported = stamps
         return True
+
+
+def stamps_of(paths: Sequence[Path]) -> list[Hashable]:
+    return [*map(_stamp, paths)]
 
 
 def _stamp(path: Path) -> Hashable:

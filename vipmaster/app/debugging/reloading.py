@@ -61,6 +61,14 @@ def read_again(cartridge: Cartridge) -> Cartridge:
     return cartridge if is_same and _sources(fresh) == _sources(cartridge) else fresh
 
 
+def is_stale(cartridge: Cartridge) -> bool:
+    """Whether its files now hold another program, or one that cannot be loaded."""
+    try:
+        return read_again(cartridge) is not cartridge
+    except ReloadError:
+        return True
+
+
 def _sources(cartridge: Cartridge) -> tuple[Source, ...]:
     return cartridge.source_map.sources if cartridge.source_map else ()
 

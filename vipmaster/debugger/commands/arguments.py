@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from vipmaster.debugger.core import Core
 from vipmaster.debugger.errors import CommandError
-from vipmaster.debugger.symbols import Line
+from vipmaster.debugger.symbols import NO_LINES, Line
 from vipmaster.debugger.variables import check_address
 from vipmaster.support.phrases import quote
 
@@ -57,6 +57,8 @@ def line(core: Core, text: str) -> Line | None:
     match = _FILE_AND_LINE.fullmatch(text)
     if match is None or text in core.symbols.map.labels:
         return None
+    if core.machine.model.is_bare:
+        raise CommandError(NO_LINES)
     file = core.symbols.find_file(match[1].strip("\"'")) if match[1] else current_file(core)
     return core.symbols.check_line(Line(file, int(match[2])))
 

@@ -120,8 +120,9 @@ def examine(core: Core, text: str) -> str:
 def sprite(core: Core, text: str) -> str:
     """Show a sprite. Its height is by default that of the next DXYN in the program."""
     suffix, text = arguments.suffix(text)
-    ahead = views.disassembly(core, core.machine.pc, 1 if text else 8, is_1802=False)
-    heights = (row.code[1] & 0xF for row in ahead if row.code[0] >> 4 == 0xD and not text)
+    looks_ahead = not (text or core.machine.model.is_bare)
+    ahead = views.disassembly(core, core.machine.pc, 8, is_1802=False) if looks_ahead else []
+    heights = (row.code[1] & 0xF for row in ahead if row.code[0] >> 4 == 0xD)
     height = arguments.count(core, suffix, next(heights, 0) or _TALLEST_SPRITE, 256)
     return reports.sprite(core, arguments.address(core, text or "$i"), height)
 

@@ -112,6 +112,8 @@ def _over_calls(core: Core, text: str) -> Goal:
 
 def _out_of_the_call(core: Core, text: str) -> Goal:
     arguments.nothing(text)
+    if core.machine.model.is_bare:
+        raise CommandError("calls cannot be followed on the bare board; 'until' runs to an address")
     if depth(core.machine) <= 0:
         raise CommandError("the program is not inside a call")
     return Goal(depth(core.machine) - 1)

@@ -9,6 +9,8 @@ from vipmaster.ui.dap.connection import Json
 
 
 class Debuggee(Protocol):
+    notes: str  # What reading the program brought up, if no window shows it.
+
     @property
     def debugger(self) -> ProgramDebugger: ...
 
@@ -32,8 +34,8 @@ Between the two, an earlier program can be closed, now that the new one is known
 class Headless:
     """Runs at full speed with no window, and stops when the program waits for a key."""
 
-    def __init__(self, playable: Playable) -> None:
-        self.debugger = attach(playable)
+    def __init__(self, playable: Playable, notes: str) -> None:
+        self.debugger, self.notes = attach(playable), notes
 
     @property
     def has_ended(self) -> bool:

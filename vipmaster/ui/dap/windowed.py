@@ -12,6 +12,8 @@ from vipmaster.ui.window.main_loop import window_frames
 class Windowed:
     """Runs at the VIP's pace, with the window's keys. The window's own controls keep working."""
 
+    notes = ""
+
     def __init__(self, opening: AbstractContextManager[Session]) -> None:
         with ExitStack() as resources:
             self._session = session = resources.enter_context(opening)

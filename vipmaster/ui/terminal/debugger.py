@@ -6,6 +6,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TextIO
 
+from vipmaster.app.debugging.file_watcher import stamps_of
+from vipmaster.app.debugging.program_debugger import ProgramDebugger
+from vipmaster.app.debugging.reloading import files_of, is_stale
 from vipmaster.debugger import CommandError, Debugger, Reason, Stop
 from vipmaster.debugger.debugger import LONGEST_LINE
 from vipmaster.ui.terminal.lines import piped_lines
@@ -15,6 +18,8 @@ if TYPE_CHECKING:
     from vipmaster.app.session import Session
     from vipmaster.ui.terminal.prompt import Prompt
 
+_STALE = "The files have changed; 'reload keys' loads them and comes back here."
+
 
 def run_debugger(debugger: Debugger, keyboard: TextIO, output: TextIO, errors: TextIO) -> None:
     """Carry out each line, until `quit` or the last."""
@@ -23,7 +28,10 @@ def run_debugger(debugger: Debugger, keyboard: TextIO, output: TextIO, errors: T
         from vipmaster.ui.terminal.prompt import Prompt
 
         print("'help' lists the commands.", file=output, flush=True)
-        _carry_out(debugger, Prompt.on(keyboard, output).lines(debugger), output, errors)
+        lines = Prompt.on(keyboard, output).lines(debugger)
+        if isinstance(debugger, ProgramDebugger):
+            lines = noting_saves(debugger, lines, output)
+        _carry_out(debugger, lines, output, errors)
     else:
         debugger.unattended = True
         _carry_out(debugger, piped_lines(keyboard, LONGEST_LINE), output, errors)
@@ -40,7 +48,7 @@ def visit_debugger(session: "Session", prompt: "Prompt", output: TextIO) -> None
     print(session.texts("debugger_prompt.welcome"), file=output, flush=True)
 
     def lines() -> Iterator[str]:
-        for line in prompt.lines(debugger):
+        for line in noting_saves(debugger, prompt.lines(debugger), output):
             yield line
             session.keep()
 
@@ -50,6 +58,18 @@ def visit_debugger(session: "Session", prompt: "Prompt", output: TextIO) -> None
     finally:
         debugger.real_time, debugger.has_quit = True, False
     session.toggle_debugger()
+
+
+def noting_saves(debugger: ProgramDebugger, lines: Iterator[str], output: TextIO) -> Iterator[str]:
+    """Pass the lines on. After the first since a file was saved, say that the old code runs."""
+    files = files_of(debugger.cartridge)
+    seen = stamps_of(files)
+    for line in lines:
+        error = debugger.reload_error
+        yield line
+        before, seen = seen, stamps_of(files)
+        if seen != before and debugger.reload_error is error and is_stale(debugger.cartridge):
+            print(_STALE, file=output, flush=True)
 
 
 def _carry_out(debugger: Debugger, lines: Iterable[str], output: TextIO, errors: TextIO) -> None:

@@ -99,5 +99,7 @@ def _launch(adapter: Adapter, configuration: Json, **unless_given: object) -> No
     adapter.debuggee = start()
     adapter.configuration, adapter.options = configuration, options
     adapter.note_program()
+    if adapter.debuggee.notes:
+        adapter.say(adapter.debuggee.notes, "stderr")
     adapter.say(f"The seed is {_seed(adapter)}. 'help' lists the console's commands.")
     adapter.start()

@@ -7,7 +7,7 @@ from vipmaster.debugger import CommandError
 from vipmaster.debugger.breakpoints import Breakpoint, Trigger
 from vipmaster.debugger.commands import stopping
 from vipmaster.debugger.core import Core
-from vipmaster.debugger.symbols import Line, file_name
+from vipmaster.debugger.symbols import NO_LINES, Line, file_name
 from vipmaster.ui.dap import arguments, variables
 from vipmaster.ui.dap.adapter import Adapter
 from vipmaster.ui.dap.breakpoints import ClientBreakpoint
@@ -18,6 +18,8 @@ _TRIGGERS = {"write": Trigger.CHANGE, "read": Trigger.READ, "readWrite": Trigger
 
 def set_breakpoints(adapter: Adapter, request: arguments.SetBreakpoints) -> Json:
     def add(number: int, core: Core) -> None:
+        if core.machine.model.is_bare:
+            raise CommandError(NO_LINES)
         file = adapter.sources.find(request.source)
         if adapter.sources.is_edited(file):
             raise CommandError(f"{file_name(file)} has been edited; restart, or 'reload keys'")

@@ -37,7 +37,7 @@ def test_the_window_has_a_minimum_size(user):
 
 
 @pytest.mark.parametrize(
-    "size", [(1280, 720), (1568, 882), (1060, 1200), (1280, 1700), (2600, 720)]
+    "size", [(1280, 720), (1280, 960), (1568, 882), (1060, 1200), (1280, 1700), (2600, 720)]
 )
 @pytest.mark.parametrize("with_pegs", [True, False])
 @pytest.mark.parametrize("with_panel", [True, False])

@@ -76,9 +76,10 @@ def draw_keypad(canvas: Canvas, box: Box, session: Session, on_click: Action | N
         canvas.fill(cap, face, 8)
         canvas.text(name, cap, size, ink, "bold", "centre")
         if not rules and cell.width > 50:
-            corners = cap.inset(5, 2).row(-15, 15)
-            canvas.text(KEYBOARD_KEYS[key], corners, 12, ink, "bold", "right")
-            canvas.text(signs.get(key, "") if key in used else "", corners, 13, ink, "mono")
+            small = max(12, cell.height / 6)
+            corners = cap.inset(small * 0.42, 2).row(-1.25 * small, 1.25 * small)
+            canvas.text(KEYBOARD_KEYS[key], corners, small, ink, "bold", "right")
+            canvas.text(signs.get(key, "") if key in used else "", corners, small + 1, ink, "mono")
         press, lift = partial(_move, live.press, key), partial(_move, program.keypad.lift, key)
         canvas.pointer.add(Target(cell, on_click, press, release=lift))
 

@@ -47,11 +47,15 @@ def _beside_pegs(body: Box) -> PlayLayout:
     """The display over the keypad and the status, and the pegs down the right."""
     width = max(_PEG_BOARD_WIDTH, 0.3 * body.width)
     display, below = _display_over(body.column(0, body.width - width - GAP), _LEAST_BELOW_DISPLAY)
-    side = min(below.height, _LARGEST_KEYPAD, below.width - 580 - GAP)
-    rest = below.column(side + GAP, below.width - side - GAP)
-    status = rest.row(0, rest.height - _CONTROLS_HEIGHT - 12)
-    controls = rest.row(-_CONTROLS_HEIGHT, _CONTROLS_HEIGHT)
-    return PlayLayout(display, below.column(0, side), status, controls, body.column(-width, width))
+    upper = below.row(0, below.height - _CONTROLS_HEIGHT - 12)
+    # With height to spare the controls run under the keypad too, and that can then be wider.
+    is_deep = upper.height >= _LEAST_BELOW_DISPLAY
+    room, least_beside = (upper, 480) if is_deep else (below, 580)
+    keypad = room.column(0, min(room.height, _LARGEST_KEYPAD, room.width - least_beside - GAP))
+    beside = below.column(keypad.width + GAP, below.width - keypad.width - GAP)
+    controls = (below if is_deep else beside).row(-_CONTROLS_HEIGHT, _CONTROLS_HEIGHT)
+    status = beside.row(0, upper.height)
+    return PlayLayout(display, keypad, status, controls, body.column(-width, width))
 
 
 def _beside_keypad(body: Box) -> PlayLayout:

@@ -46,6 +46,7 @@ class Tracer:
     def __init__(self, state: MachineState, traced: Traced) -> None:
         self.traced = traced
         self.decode = cache(self._decode)
+        self.may_report = cache(self._may_report)
         self._state = state
         self._memory = _TracedMemory(state, traced)
         self._read_registers = _register_reader(state, traced.registers)
@@ -78,7 +79,7 @@ class Tracer:
             listener(self._key_wait, Accesses(frozenset(), frozenset([register])))
         return address
 
-    def may_report(self, opcode: int) -> bool:
+    def _may_report(self, opcode: int) -> bool:
         model = self._state.model
         return self.decode(opcode, model)[0] is not decode(opcode, model)[0]
 

@@ -17,7 +17,7 @@ from vipmaster.vip import Fault, Phase, Vip
 # A program answers a key, or ends, within this many frames if it is going to. Until then it is
 # run a frame at a time, so that the stop comes as soon as it could.
 _REACTION_FRAMES = 120
-_STRIDES_A_SLICE = 5  # For CHIP-8, where setting up a slice takes as long as running a stride.
+_STRIDES_A_SLICE = 15  # For CHIP-8 at a VIP's pace, where a stride takes less than its set-up.
 _JUMP, _BR = 0x1000, 0x3000  # in CHIP-8, and on the 1802
 _HOLD, _ROUTINE = Phase.HOLD, Phase.ROUTINE
 
@@ -95,7 +95,8 @@ class Forwards:
     def _frames_in_slice(self) -> int:
         if self._real_time or StopDetector.is_slow(self._points, self._goal):
             return 1
-        return STRIDE if self._machine.phase is _ROUTINE else _STRIDES_A_SLICE * STRIDE
+        is_busy = self._machine.phase is _ROUTINE or self._machine.model.speed
+        return STRIDE if is_busy else _STRIDES_A_SLICE * STRIDE
 
     def _run(self, detector: StopDetector, until: int) -> Stop | None:
         try:

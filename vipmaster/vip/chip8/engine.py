@@ -145,7 +145,7 @@ def _prepare_and_keep(state: MachineState) -> Prepared:
         else:
             kind = polling.WORTH_TRYING * cycles if polling.may_poll(state, first) else 0
         instruction = jump, kind, cycles, 0, first, opcode
-    elif opcode & 0xF0FF == 0xF007 and not state.tracer:
+    elif opcode & 0xF0FF == 0xF007 and not (state.tracer and state.tracer.may_report(opcode)):
         before, after = cycles_around_effect(opcode, state.model)
         instruction = read_delay, first, before * _PACKED + after, 0, following, opcode
     state.memory.remember(state.pc, instruction)

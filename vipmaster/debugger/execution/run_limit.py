@@ -30,6 +30,7 @@ class RunLimit:
         machine, timeline = self._machine, self._timeline
         if timeline.history.in_past or len(timeline.keypad.queue) < self._keys_queued:
             self.start_again()
+            return None
         a_frame = _MACHINE_CODE_FRAME if machine.phase is Phase.ROUTINE else _FRAME
         frames, instructions = (
             machine.frame - self._frame,

@@ -9,7 +9,7 @@ _COMMENT = re.compile(r"(?s:/\*.*?(?:\*/|\Z))|(?://|#(?!if(?:n?def)?\b|include\b
 _STARTS_WITH_HEX = re.compile(r"\s*(?:0x|[$:])?[a-f]*\d[0-9a-f]*\b", re.IGNORECASE)
 # After the = may come such things as `new byte[]`, `bytes(` and `vec!`. C++ needs no =.
 _OPENING = re.compile(
-    r"(?:\A\s*+|=\s*+(?:[\w&!. (]|\[\]){0,30}?\s*+|(?<=[\w\]]) ?(?=\{))"
+    r"(?:\A\s*+|=\s*+(?:[\w&!. (]|\[\]){0,30}?\s*+|(?:> \w++|\]) ?(?=\{))"
     r"[{\[](?=\s*+(?:\(\w+\) ?)?\d\w*+\s*+,)"
 )
 _CLOSING = re.compile(r"[}\]]")

@@ -99,7 +99,7 @@ def test_each_set_of_rules_keeps_its_own_game(start, kept):
 
 
 @pytest.mark.parametrize(
-    "deed", ["nothing", "dead key", "solver", "solver wins", "resume", "program"]
+    "deed", ["nothing", "dead key", "hint", "solver", "solver wins", "resume", "program"]
 )
 def test_an_untouched_game_never_replaces_a_played_one(start, kept, deed):
     idle, busy = start(), start()
@@ -108,6 +108,10 @@ def test_an_untouched_game_never_replaces_a_played_one(start, kept, deed):
     quit_(busy)
     if deed == "dead key":
         play(idle, "9F0")
+    elif deed == "hint":
+        idle.live.hint.wanted = True
+        wait(idle, 1)
+        assert idle.live.match.pegs.slots == list("1122")
     elif deed.startswith("solver"):
         idle.toggle_solver()
         wait(idle, 1 if deed == "solver wins" else 0.03)
@@ -188,6 +192,20 @@ def test_a_save_with_too_many_queued_keys_is_refused(tmp_path):
     (tmp_path / "a.json").write_text(json.dumps(document))
     with pytest.raises(saves.SaveError, match="4096"):
         saves.load(tmp_path / "a.json")
+
+
+@pytest.mark.parametrize("digit", "0789")
+def test_a_duel_goes_on_after_a_debugger_gives_its_secret_another_digit(new_session, digit):
+    session = new_session(settings=INSTANT)
+    session.start_duel(cartridge_for(Rules(tries=1)), "knuth", Terms(same_code=True), seed=5)
+    session.toggle_debugger()
+    wait(session, 1)
+    session.live.debug_driver.execute(f"set [secret] = {digit}")
+    session.toggle_debugger()
+    for key in (1, 1, 2, 2):
+        session.live.press(key)
+    wait(session, 4)
+    assert [round.record.secret for round in session.live.match.duel.rounds] == [f"{digit}321"]
 
 
 MOVES = st.sampled_from(

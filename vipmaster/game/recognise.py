@@ -16,7 +16,7 @@ from vipmaster.game.layout import Column, Layout, NotRecognised, Shapes
 from vipmaster.game.learning.cells import FirstColumn, Font, learn_first_column, learn_font
 from vipmaster.game.learning.scoring import Deal, learn_scoring
 from vipmaster.game.learning.trial import Moment
-from vipmaster.game.pixels import Offset, Pixels, moved
+from vipmaster.game.pixels import Offset, Pixels, moved, union
 from vipmaster.solver import Reply, Rules, Turn, score
 from vipmaster.vip import Fault
 from vipmaster.vip.model import Model
@@ -71,7 +71,7 @@ def _recognise(program: bytes, model: Model, repeats: bool) -> Recognition:
 def _learn_layout(rom: bytes, first: FirstColumn, rules: Rules) -> Layout:
     font, (bars, secret_cells, deals) = first.font, learn_scoring(rom, first, rules)
     deal = deals[0]
-    secret = [_digits(font, font.glyphs, cell, "its secret") for cell in secret_cells]
+    secret = [_digits(font, 0, cell, "its secret") for cell in secret_cells]
     without_board = Layout(deal.start.screen, [], secret, first.erase_keys)
     offsets, steps = _lose(deal, font, without_board, rules)
     columns = [_column(first, bars, offset, number) for number, offset in enumerate(offsets, 1)]
@@ -118,8 +118,9 @@ def _wrong_guesses(secret: str, rules: Rules) -> Iterator[str]:
 
 def _column(first: FirstColumn, bars: Mapping[Pixels, Reply], at: Offset, number: int) -> Column:
     font, name = first.font, f"try {number}"
+    dash = font.flips[font.boldest] ^ font.glyphs[font.boldest]
     cells = [
-        _digits(font, font.flips, Offset(at.down + row.down, at.right + row.right), name)
+        _digits(font, dash, Offset(at.down + row.down, at.right + row.right), name)
         for row in first.rows
     ]
     shapes = {moved(shape, at, font.height): reply for shape, reply in bars.items()}
@@ -128,14 +129,19 @@ def _column(first: FirstColumn, bars: Mapping[Pixels, Reply], at: Offset, number
     return Column(cells, shapes)
 
 
-def _digits(font: Font, pictures: Mapping[str, Pixels], cell: Offset, place: str) -> Shapes:
-    """The digits as they look in one cell, where the edge of the screen may cut them off."""
+def _digits(font: Font, dash: Pixels, cell: Offset, place: str) -> Shapes:
+    """What each digit changes in a cell that holds `dash`. The screen's edge may cut it off."""
     shapes: dict[Pixels, str] = {}
-    for digit, picture in pictures.items():
-        if not (shape := moved(picture, cell, font.height)):
+    for digit, glyph in font.glyphs.items():
+        if not (shape := moved(glyph ^ dash, cell, font.height)):
             raise NotRecognised(f"the digit {digit} cannot be seen in {place}")
         if shapes.setdefault(shape, digit) != digit:
             raise NotRecognised(f"the digits {shapes[shape]} and {digit} look the same in {place}")
+    area = union(shapes)
+    for digit, glyph in font.unused_glyphs().items():
+        shape = moved(glyph ^ dash, cell, font.height)
+        if shape and not shape & ~area:
+            shapes.setdefault(shape, digit)
     return shapes
 
 

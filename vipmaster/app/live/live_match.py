@@ -117,7 +117,7 @@ class LiveMatch(LiveProgram):
     def advance(self, seconds: float) -> None:
         was_running = not self._is_stopped
         try:
-            self.hint.advance(seconds)
+            self._advance_hint(seconds)
             super().advance(seconds)
         except SolverError as error:
             self._solver_failed(error)
@@ -137,6 +137,13 @@ class LiveMatch(LiveProgram):
     @property
     def _row(self) -> Hashable:
         return self.match.guesses, tuple(self.match.pegs.slots)
+
+    def _advance_hint(self, seconds: float) -> None:
+        """A hint's pegs are the solver's, and are no move of the player's until confirmed."""
+        if self.hint.active:
+            self.note_players_moves()
+            self.hint.advance(seconds)
+            self._row_seen = self._row
 
     def _plain_driver(self) -> PlainDriver:
         return PlainDriver(self._run_frame)  # Rewinding would give the secret away.

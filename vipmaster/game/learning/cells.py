@@ -8,6 +8,8 @@ from vipmaster.game.layout import ROW_COUNTS, NotRecognised
 from vipmaster.game.learning.trial import Moment
 from vipmaster.game.pixels import Offset, Pixels, bounding_box, differences, moved, offsets_onto
 from vipmaster.solver import Rules
+from vipmaster.vip.font import GLYPHS
+from vipmaster.vip.model import WIDTH
 
 DIGIT_KEYS = "0123456789"
 _OTHER_KEYS = "FEDCBA"
@@ -25,6 +27,18 @@ class Font(NamedTuple):
     def boldest(self) -> str:
         """The digit that changes the most pixels, which makes it the easiest to find."""
         return max(self.flips, key=lambda digit: self.flips[digit].bit_count())
+
+    def unused_glyphs(self) -> dict[str, Pixels]:
+        """The digits that the game does not take, if its font is the VIP's own.
+
+        Only a debugger can bring one to the screen.
+        """
+        vips = {digit: _picture_of(GLYPHS[int(digit)]) for digit in DIGIT_KEYS}
+        shift = self.glyphs[self.boldest].bit_length() - vips[self.boldest].bit_length()
+        placed = {digit: glyph << shift for digit, glyph in vips.items()} if shift >= 0 else {}
+        if not self.glyphs.items() <= placed.items():
+            return {}
+        return {digit: glyph for digit, glyph in placed.items() if digit not in self.glyphs}
 
     def flip(self, digit: str, cell: Offset) -> Pixels:
         """The pixels that typing `digit` changes in the cell at this distance from the first."""
@@ -47,6 +61,11 @@ class Font(NamedTuple):
         digit = max(changes, key=lambda digit: self.flips[digit].bit_count())
         best = max(map(gain, offsets_onto(self.flips[digit], changes[digit])), default=None)
         return best[1] if best and best[0] > 0 else None
+
+
+def _picture_of(sprite: bytes) -> Pixels:
+    """A sprite four pixels wide, at the bottom right of the screen."""
+    return sum(row >> 4 << WIDTH * up for up, row in enumerate(reversed(sprite)))
 
 
 class FirstColumn(NamedTuple):

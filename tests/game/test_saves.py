@@ -13,6 +13,7 @@ from vipmaster.game.program import Program
 from vipmaster.solver import Rules, Solver
 
 VERSION_1 = Path(__file__).with_name("save-1.json")
+VERSION_2 = Path(__file__).with_name("save-2.json")
 
 
 @pytest.fixture
@@ -58,6 +59,32 @@ def test_a_save_of_version_1_opens_whole():
     assert (match.strategy, match.effort.hints) == ("knuth", 1)
     assert (guesses_of(match.game), match.pegs.slots) == (["1122"], ["3", "4", None, "6"])
     assert typed(match.game, "F 6454").board.won
+
+
+def test_a_save_of_version_2_opens_whole():
+    match = saves.load(VERSION_2)
+    assert (match.game.rules, match.game.machine.model.display) == (FIVE, "64x64")
+    assert (match.strategy, match.effort.hints, match.helped) == ("entropy", 1, True)
+    assert (guesses_of(match.game), match.pegs.slots) == (["00112"], ["3", "4", None, "6", None])
+    assert match.game_id == json.loads(VERSION_2.read_text())["game_id"]
+    assert typed(match.game, "F 70553").board.won
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"strategy": "x" * 5000}, {"extra": [0.5] * 30_000}, {"extra": ['"'] * 30_000}],
+    ids=range(3),
+)
+def test_a_save_that_would_be_slow_or_large_to_read_is_refused(path, change):
+    path.write_text(json.dumps(json.loads(VERSION_2.read_text()) | change))
+    with pytest.raises(saves.SaveError, match=r"over the limit|length <= 4096"):
+        saves.load(path)
+
+
+def test_the_commas_of_a_long_key_script_do_not_count_as_values(path):
+    keys = ",".join(["1+1", "1-1"] * 15_000)
+    path.write_text(json.dumps(json.loads(VERSION_2.read_text()) | {"keys": keys}))
+    assert len(saves.load(path).game.machine.key_log) == 30_000
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

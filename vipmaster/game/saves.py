@@ -26,12 +26,16 @@ from vipmaster.vip.rom import Rom
 FORMAT = "vipmaster-save"
 VERSION = 2
 SIZE_LIMIT = 8 * MIB
-MOST_BRACKETS = 10_000  # A save has about fifty, and millions would take too much memory to read.
+MOST_VALUES = 20_000  # A save has a few hundred, and millions would take too much memory to read.
 MOST_QUEUED = 4096
 MOST_KEY_EVENTS = 200_000  # Of more, the earliest are left out. Playing on does not need them.
 
+_NOT_A_SAVE = "this is not a vipmaster saved game"
+_STRING = re.compile(r'"(?:[^"\\]++|\\.?)*+"?')
+
 Document = dict[str, Any]
 Key = Annotated[int, Meta(ge=0, le=15)]
+Name = Annotated[str, Meta(max_length=4096)]
 ScreenLine = Annotated[str, Meta(pattern=f"^[#.]{{{WIDTH}}}$")]
 
 
@@ -40,7 +44,7 @@ class SaveError(ValueError):
 
 
 class _Program(Struct):
-    name: str
+    name: Name
     rules: Rules | None
     rom: str
 
@@ -59,7 +63,7 @@ class _Save(Struct, kw_only=True, omit_defaults=True):
     version: int
     screen: list[ScreenLine] = []
     pegs: dict[int, str] = {}
-    strategy: str = ""
+    strategy: Name = ""
     solver_on: bool = False
     game_id: Annotated[str, Meta(pattern="^[0-9a-f]{0,64}$")] = ""
     helped: bool = False
@@ -123,15 +127,17 @@ def looks_like_save(path: Path) -> bool:
 def _document(text: str) -> dict[str, Any]:
     """The JSON, once it is known to be a whole save of a version that this release reads."""
     text = text.strip()
+    if _has_too_many_values(text):
+        limit = f"the saved game is over the limit of {MOST_VALUES:,} values"
+        raise SaveError(limit if FORMAT in text else _NOT_A_SAVE)
     try:
-        is_too_nested = text.count("[") + text.count("{") > MOST_BRACKETS
-        document = None if is_too_nested else json.loads(text)
+        document = json.loads(text)
     except json.JSONDecodeError as error:
         raise SaveError(_why_unreadable(text, error)) from None
     except (RecursionError, ValueError):
         document = None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise SaveError("this is not a vipmaster saved game")
+        raise SaveError(_NOT_A_SAVE)
     version = document.get("version")
     if isinstance(version, int) and version > VERSION:
         raise SaveError(
@@ -142,12 +148,18 @@ def _document(text: str) -> dict[str, Any]:
     return document
 
 
+def _has_too_many_values(text: str) -> bool:
+    if text.count('"') + text.count("\\") > MOST_VALUES:
+        return True
+    return sum(map(_STRING.sub("", text).count, "[{,")) > MOST_VALUES
+
+
 def _why_unreadable(text: str, error: json.JSONDecodeError) -> str:
     if not text:
         return "the file is empty"
     opening = f'{{"format":"{FORMAT}"'
     if FORMAT not in text and not opening.startswith(re.sub(r"\s", "", text)):
-        return "this is not a vipmaster saved game"
+        return _NOT_A_SAVE
     if error.pos >= len(text) or not text.endswith("}"):
         return "the saved game is truncated: the file ends too soon"
     return f"the saved game is damaged at line {error.lineno}: {error.msg.lower()}"

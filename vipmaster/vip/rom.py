@@ -109,8 +109,9 @@ class Rom(bytes):
             return f"; {ADVICE[dialect]}"
         if self.origin + len(self) > RAM_SIZE:
             return ""
-        flags = needs.flags if (needs := needs_of(self)) else "--quirks hp48 or --quirks octo"
-        return f"; it was written for a later interpreter, and fits with {flags}"
+        if needs := needs_of(self):
+            return f"; it was written for a later interpreter, and fits with {needs.flags}"
+        return "; later interpreters have more room, so it fits with --quirks hp48 or --quirks octo"
 
     def explain_fault(self, cause: str) -> str:
         """A fault's cause, with what the program may need if there is any sign of that."""

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from vipmaster.app.storage import remembered
 from vipmaster.app.storage.writer import BackgroundWriter
 from vipmaster.config.folders import remembered_file, settings_file
 from vipmaster.game.cartridge import Cartridge
@@ -71,11 +72,28 @@ def test_a_programs_controls_follow_its_bytes_and_not_its_name(running):
         assert (session.live.controls.mapping["up"], session.live.phosphor) == (0xC, None)
 
 
-def test_a_file_of_version_1_opens_whole(running):
+def test_a_file_of_version_1_opens_whole(running, tmp_path):
     shutil.copy(VERSION_1, remembered_file())
     with running(playable=loop("a.ch8")) as session:
         assert (session.preferences.skin, session.preferences.window_size) == ("candy", (900, 500))
         assert session.live.controls.mapping["up"] == 0xC
+        assert session.remembered.get("files", "recent", list[str], []) == ["/games/loop.ch8"]
+        (tmp_path / "b.ch8").write_bytes(b"\x12\x00")
+        session.load(tmp_path / "b.ch8")
+        model = session.live.program.machine.model
+        assert (model.quirks, model.speed) == ({"shift", "wrap"}, 20)
+
+
+def test_the_oldest_programs_are_forgotten_but_never_the_preferences(running, monkeypatch):
+    monkeypatch.setattr(remembered, "MOST_PROGRAMS", 2)
+    sections = [remembered.program_section(bytes([number])) for number in range(3)]
+    with running() as session:
+        session.preferences.toggle("muted")
+        for section in sections:
+            session.remembered.set(section, "phosphor", True)
+    with running() as session:
+        kept = [session.remembered.get(section, "phosphor", bool, False) for section in sections]
+        assert (session.preferences.muted, kept) == (True, [False, True, True])
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,8 @@ from vipmaster.app.storage.writer import BackgroundWriter, set_aside
 from vipmaster.config.folders import remembered_file
 from vipmaster.support.files import MIB, decode_text, read_limited, write_atomically
 
-MOST_SECTIONS = 1000  # There is one for each program, and the least recently changed go first.
+MOST_PROGRAMS = 1000  # Of more, those whose sections were least recently changed are forgotten.
+_PROGRAM = "program "
 
 Value = TypeVar("Value")
 Sections = dict[str, dict[str, Any]]
@@ -26,7 +27,7 @@ class _File(msgspec.Struct):
 
 def program_section(rom: bytes) -> str:
     """The section for what is remembered of one program, under whatever name it is opened."""
-    return f"program {hashlib.sha1(rom).hexdigest()}"
+    return f"{_PROGRAM}{hashlib.sha1(rom).hexdigest()}"
 
 
 class Remembered:
@@ -73,5 +74,7 @@ class Remembered:
         sections = sections or {}
         for section, values in changes.items():
             sections[section] = sections.pop(section, {}) | values
-        kept = _File("vipmaster-remembered", 1, dict([*sections.items()][-MOST_SECTIONS:]))
+        for section in [name for name in sections if name.startswith(_PROGRAM)][:-MOST_PROGRAMS]:
+            del sections[section]
+        kept = _File("vipmaster-remembered", 1, sections)
         write_atomically(self._path, json.dumps(msgspec.to_builtins(kept), indent=1).encode())

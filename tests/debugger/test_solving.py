@@ -48,6 +48,18 @@ def test_the_solver_presses_each_key_at_the_cycle_at_which_it_would_with_no_debu
     assert game.machine.snapshot() == plain.game.machine.snapshot()
 
 
+@pytest.mark.parametrize("motion", ["frame", "frame 2", "frame 3", "frame 7", "continue"])
+def test_stopping_inside_a_key_wait_moves_no_key(game, motion):
+    plain = Game(game.program.cartridge, seed=0, secret="3632")
+    plain.type([1, 2, 3])
+    plain.run_until_idle()
+    debugger = attach(Match(game, "knuth"))
+    say(debugger, "keys 123", "watch sound" if motion == "continue" else "#")
+    while game.keypad.busy:
+        say(debugger, motion)
+    assert game.machine.key_log == plain.machine.key_log
+
+
 def test_a_bar_can_be_watched_being_counted_and_seen_again(game):
     debugger = attach(Match(game, "knuth"))
     say(debugger, "break count-exact", "keys 1122", "continue", "watch exact")

@@ -90,7 +90,7 @@ class Watchpoint(Point):
             data = machine.read(self.block.start, len(self.block))
             return data[0] if len(data) == 1 else data
         try:
-            return self.expression.value(machine)
+            return self.expression.variable.read(machine)
         except CommandError:
             return None
 

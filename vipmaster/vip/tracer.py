@@ -6,7 +6,7 @@ The 1802 reaches memory only through `peek` and `poke`, so it is traced there.
 """
 
 from collections.abc import Callable, Collection
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
@@ -18,13 +18,14 @@ from vipmaster.vip.memory import MONITOR_START, PAGE_SIZE, RAM_SIZE, Memory
 from vipmaster.vip.model import Model
 from vipmaster.vip.state import Effect, MachineState, Phase, Prepared
 
-_ROUTINE, _SCAN = Phase.ROUTINE, Phase.SCAN
+_ROUTINE = Phase.ROUTINE
 # Where each register is while a routine runs: in one of the 1802's sixteen, or in an attribute.
 _IN_R = {f"r{number:x}": number for number in range(16)}
 _IN_R |= {"i": routine.INDEX, "delay": routine.TIMERS, "sound": routine.TIMERS}
 _IN_ATTRIBUTE = {name: f"cpu.{name}" for name in ("d", "df", "p", "x", "t", "ie")}
 _IN_ATTRIBUTE |= {"q": "clock.q"}
 
+_Decoded = tuple[Effect, int, int, int]
 Listener = Callable[[int, Accesses], bool]
 """Called after an instruction, with its address and accesses. True stops the run there.
 
@@ -45,7 +46,7 @@ class Tracer:
 
     def __init__(self, state: MachineState, traced: Traced) -> None:
         self.traced = traced
-        self.decode = cache(self._decode)
+        self.decode = _decoder_for(traced)
         self.may_report = cache(self._may_report)
         self._state = state
         self._memory = _TracedMemory(state, traced)
@@ -69,7 +70,7 @@ class Tracer:
         if self._memory.is_touched:
             self._memory.take_accesses()
         if next_address(state) is None:
-            self._begin_key_wait(state.pc)
+            self.begin_key_wait(state.pc)
         try:
             address = run_to(self._stops)
         finally:
@@ -89,67 +90,79 @@ class Tracer:
             before, self._registers = self._registers, self._read_registers()
             has_changed = before != self._registers
         if has_changed or self._memory.is_touched:
-            if self._listener(address, self._memory.take_accesses()):
-                self._stop_before_next()
+            self.report(address, self._memory.take_accesses())
             self._memory.take_accesses()  # The listener's own reads are not the program's.
 
-    def _begin_key_wait(self, address: int) -> None:
+    def begin_key_wait(self, address: int) -> None:
         """FX0A writes its register only as it ends, so the run stops there to report it."""
         self._key_wait = address
         self._stop_at(address + 2)
 
-    def _stop_before_next(self) -> None:
-        following = next_address(self._state)
-        assert following is not None, "FX0A is reported only when it has ended"
-        self._stop_at(following)
+    def report(self, address: int, accesses: Accesses) -> None:
+        """Tell the listener of an instruction, and stop before the next if it asks to."""
+        if self._listener(address, accesses):
+            following = next_address(self._state)
+            assert following is not None, "FX0A is reported only when it has ended"
+            self._stop_at(following)
 
     def _stop_at(self, address: int) -> None:
         self._stops.add(address)
         if address < RAM_SIZE:  # The engine looks for a stop only where nothing is decoded.
             self._memory.decoded[address] = None
 
-    def _decode(self, opcode: int, model: Model) -> tuple[Effect, int, int, int]:
-        """As `instructions.decode`, but with an effect that reports when it has to."""
-        plain, first, second, cycles = decode(opcode, model)
-        footprint, traced = footprint_of(opcode, model), self.traced
-        effect = plain
-        if footprint.next_phase is _SCAN:
-            effect = self._waiting(plain)
-        elif footprint.registers & traced.registers or footprint.next_phase is _ROUTINE:
-            effect = self._reporting(plain) if traced.registers else plain
-        elif overlap := _overlap(footprint.writes, traced.written, model):
-            effect = overlap.choose(self._reporting(plain), plain)
-        if traced.accessed and (overlap := _overlap(footprint.accesses, traced.accessed, model)):
-            effect = overlap.choose(self._reporting_accesses(plain), effect)
-        return effect, first, second, cycles
 
-    def _reporting(self, effect: Effect) -> Effect:
-        def run(state: MachineState, ram: bytearray, first: int, second: int) -> int | None:
-            address = state.pc - 2
-            extra = effect(state, ram, first, second)
-            if self._listener(address, NO_ACCESSES):
-                self._stop_before_next()
-            return extra
+@lru_cache(maxsize=8)
+def _decoder_for(traced: Traced) -> Callable[[int, Model], _Decoded]:
+    """Machines that trace the same things share what is decoded, as replays and reloads do."""
+    return cache(partial(_decode, traced))
 
-        return run
 
-    def _reporting_accesses(self, effect: Effect) -> Effect:
-        def run(state: MachineState, ram: bytearray, first: int, second: int) -> int | None:
-            address = state.pc - 2
-            with recording(state) as recorder:
-                extra = effect(state, state.memory.ram, first, second)
-            if self._listener(address, recorder.accesses()):
-                self._stop_before_next()
-            return extra
+def _decode(traced: Traced, opcode: int, model: Model) -> _Decoded:
+    """As `instructions.decode`, but with an effect that reports when it has to."""
+    plain, first, second, cycles = decode(opcode, model)
+    footprint, reporting = footprint_of(opcode, model), _reporting(plain)
+    if footprint.next_phase is Phase.SCAN:
+        effect = _waiting(plain)
+    elif footprint.registers & traced.registers or footprint.next_phase is _ROUTINE:
+        effect = reporting if traced.registers else plain
+    else:
+        effect = _if_in_reach(footprint.writes, traced.written, model, reporting, plain)
+    if traced.accessed:
+        listing = _reporting_accesses(plain)
+        effect = _if_in_reach(footprint.accesses, traced.accessed, model, listing, effect)
+    return effect, first, second, cycles
 
-        return run
 
-    def _waiting(self, effect: Effect) -> Effect:
-        def run(state: MachineState, ram: bytearray, first: int, second: int) -> int | None:
-            self._begin_key_wait(state.pc - 2)
-            return effect(state, ram, first, second)
+def _reporting(effect: Effect) -> Effect:
+    def run(state: MachineState, ram: bytearray, first: int, second: int) -> int | None:
+        address = state.pc - 2
+        extra = effect(state, ram, first, second)
+        assert state.tracer
+        state.tracer.report(address, NO_ACCESSES)
+        return extra
 
-        return run
+    return run
+
+
+def _reporting_accesses(effect: Effect) -> Effect:
+    def run(state: MachineState, ram: bytearray, first: int, second: int) -> int | None:
+        address = state.pc - 2
+        with recording(state) as recorder:
+            extra = effect(state, state.memory.ram, first, second)
+        assert state.tracer
+        state.tracer.report(address, recorder.accesses())
+        return extra
+
+    return run
+
+
+def _waiting(effect: Effect) -> Effect:
+    def run(state: MachineState, ram: bytearray, first: int, second: int) -> int | None:
+        assert state.tracer
+        state.tracer.begin_key_wait(state.pc - 2)
+        return effect(state, ram, first, second)
+
+    return run
 
 
 def _register_reader(state: MachineState, names: frozenset[str]) -> Callable[[], object] | None:
@@ -164,43 +177,29 @@ def _register_reader(state: MachineState, names: frozenset[str]) -> Callable[[],
     return lambda: (from_r(r), attributes(state))
 
 
-class _Overlap(NamedTuple):
-    """When an opcode touches traced bytes: always, or for these values of I, SP or the page."""
-
-    is_certain: bool
-    at_i: set[int]
-    at_sp: set[int]
-    at_page: set[int]
-    ram_size: int
-
-    def choose(self, then: Effect, otherwise: Effect) -> Effect:
-        """An effect that runs `then` when it does, and `otherwise` when it does not."""
-        is_certain, at_i, at_sp, at_page, size = self
-        pages = size // PAGE_SIZE
-
-        def by_sp(state: MachineState, ram: bytearray, first: int, second: int) -> int | None:
-            return (then if state.sp % size in at_sp else otherwise)(state, ram, first, second)
-
-        def by_i_or_page(
-            state: MachineState, ram: bytearray, first: int, second: int
-        ) -> int | None:
-            is_in_reach = state.i % size in at_i or state.page % pages in at_page
-            return (then if is_in_reach else otherwise)(state, ram, first, second)
-
-        return then if is_certain else by_sp if at_sp else by_i_or_page
-
-
-@lru_cache(maxsize=256)  # Most opcodes share a few reaches.
-def _overlap(reach: Reach, addresses: frozenset[int], model: Model) -> _Overlap | None:
-    """None if an instruction with this reach can never touch one of the addresses."""
-    size, is_certain = model.ram_size, not reach.fixed.isdisjoint(addresses)
+def _if_in_reach(
+    reach: Reach, addresses: frozenset[int], model: Model, then: Effect, otherwise: Effect
+) -> Effect:
+    """An effect that runs `then` if the instruction can touch one of the addresses."""
+    if not reach.fixed.isdisjoint(addresses):
+        return then
+    if not (addresses and (reach.from_i or reach.from_sp or reach.display)):
+        return otherwise
+    size = model.ram_size
     at_i = {(address - offset) % size for offset in reach.from_i for address in addresses}
     at_sp = {(address - offset) % size for offset in reach.from_sp for address in addresses}
     pages = size // PAGE_SIZE
     offsets = range(model.display_bytes // PAGE_SIZE) if reach.display else ()
     at_page = {((address >> 8) - offset) % pages for offset in offsets for address in addresses}
-    can_touch = is_certain or at_i or at_sp or at_page
-    return _Overlap(is_certain, at_i, at_sp, at_page, size) if can_touch else None
+
+    def by_sp(state: MachineState, ram: bytearray, first: int, second: int) -> int | None:
+        return (then if state.sp % size in at_sp else otherwise)(state, ram, first, second)
+
+    def by_i_or_page(state: MachineState, ram: bytearray, first: int, second: int) -> int | None:
+        is_in_reach = state.i % size in at_i or state.page % pages in at_page
+        return (then if is_in_reach else otherwise)(state, ram, first, second)
+
+    return by_sp if at_sp else by_i_or_page if at_i or at_page else otherwise
 
 
 class _TracedMemory(Memory[Prepared]):

@@ -17,7 +17,8 @@ from vipmaster.vip import Fault, Phase, Vip
 # A program answers a key, or ends, within this many frames if it is going to. Until then it is
 # run a frame at a time, so that the stop comes as soon as it could.
 _REACTION_FRAMES = 120
-_STRIDES_A_SLICE = 15  # For CHIP-8 at a VIP's pace, where a stride takes less than its set-up.
+# For CHIP-8 at a VIP's pace, where a single stride takes little more than its set-up.
+_STRIDES_A_RUN, _STRIDES_A_SLICE = 2, 16
 _JUMP, _BR = 0x1000, 0x3000  # in CHIP-8, and on the 1802
 _HOLD, _ROUTINE = Phase.HOLD, Phase.ROUTINE
 
@@ -80,11 +81,12 @@ class Forwards:
         if self._may_finish:  # To stop on arriving, so that a step back shows what led there.
             pauses |= _self_jumps(machine.rom, machine.rom.origin) - {here(machine)}
         detector = StopDetector(machine, history, self._points, goal, pauses)
+        stride = STRIDE if self._is_heavy else _STRIDES_A_RUN * STRIDE
         goes_by_frames, runs = False, 0
         while machine.cycles < end:
             if not goes_by_frames or runs % STRIDE == 0:
                 goes_by_frames = self._goes_by_frames()
-            until = frame_start(machine.frame + (self._quiet_span() if goes_by_frames else STRIDE))
+            until = frame_start(machine.frame + (self._quiet_span() if goes_by_frames else stride))
             if stop := self._run(detector, until if until < end else end) or self._idle():
                 return stop
             runs += 1
@@ -95,8 +97,12 @@ class Forwards:
     def _frames_in_slice(self) -> int:
         if self._real_time or StopDetector.is_slow(self._points, self._goal):
             return 1
-        is_busy = self._machine.phase is _ROUTINE or self._machine.model.speed
-        return STRIDE if is_busy else _STRIDES_A_SLICE * STRIDE
+        return STRIDE if self._is_heavy else _STRIDES_A_SLICE * STRIDE
+
+    @property
+    def _is_heavy(self) -> bool:
+        """Whether a frame may hold many instructions, as in machine code or at a set speed."""
+        return self._machine.phase is _ROUTINE or bool(self._machine.model.speed)
 
     def _run(self, detector: StopDetector, until: int) -> Stop | None:
         try:
@@ -200,7 +206,7 @@ def _tone_never_ends(machine: Vip) -> bool:
     """Whether FX0A is waiting for its tone to end, with no interrupt to count the tone down."""
     if machine.display_on:
         return False
-    return bool({Phase.BEEP: machine.sound, Phase.HOLD: machine.buzzing}.get(machine.phase))
+    return bool({Phase.BEEP: machine.sound, _HOLD: machine.buzzing}.get(machine.phase))
 
 
 def _jumps_to_itself(machine: Vip, address: int) -> bool:

@@ -12,7 +12,10 @@ from vipmaster.config.texts import Texts
 
 @dataclass(frozen=True)
 class Context:
-    """With `in_background` off the solver thinks in the caller's thread, so a seed fixes a game."""
+    """Holds what all the games of a session share.
+
+    With `in_background` off the solver thinks in the caller's thread, so a seed fixes a game.
+    """
 
     settings: Settings
     texts: Texts

@@ -4,7 +4,10 @@ LONGEST = 1000
 
 
 class LineEditor:
-    """Takes keys by the names that the settings use. The first key typed replaces a suggestion."""
+    """Edits one line of text.
+
+    It takes keys by the names that the settings use. The first key typed replaces a suggestion.
+    """
 
     def __init__(self, suggestion: str = "") -> None:
         self.set(suggestion)

@@ -4,7 +4,10 @@ from collections import deque
 
 
 class Notices:
-    """Each tells of a problem, unless it is given as good news."""
+    """Holds the short messages that are shown to the player.
+
+    Each one tells of a problem, unless it is given as good news.
+    """
 
     def __init__(self) -> None:
         self._waiting: deque[tuple[str, bool]] = deque(maxlen=20)

@@ -7,7 +7,10 @@ _MOST_OPEN = 12  # Each may hold an hour of history for going back.
 
 
 class OpenGames:
-    """Both are by slot, with the most recently played last."""
+    """Holds the games that are open, and the unfinished ones that a newer game replaced.
+
+    Both kinds are kept by slot, with the most recently played last.
+    """
 
     def __init__(self) -> None:
         self.current: dict[str, LiveProgram] = {}  # What switching to a slot comes back to.

@@ -2,7 +2,10 @@
 
 
 class Scroll:
-    """`view` is told the sizes each time that the list is drawn, and moves are kept within them."""
+    """Keeps the position in a list that is longer than its view.
+
+    `view` is told the sizes each time that the list is drawn, and moves are kept within them.
+    """
 
     def __init__(self) -> None:
         self.first = 0

@@ -31,7 +31,10 @@ from vipmaster.support.text import printable
 
 
 class Session:
-    """With a `writer`, unfinished games, the player's choices and their record are kept on disk."""
+    """Holds the open games, and switches between them for the window or the terminal.
+
+    With a `writer`, unfinished games, the player's choices and their record are kept on disk.
+    """
 
     def __init__(
         self,

@@ -7,7 +7,7 @@ from vipmaster.game.duel import Terms
 
 @dataclass(frozen=True)
 class StartOptions:
-    """With nothing set, that is the game."""
+    """What a session shows first. With nothing set, it shows the game."""
 
     duel_setup: Terms | None = None  # The start screen, with these terms filled in.
     debugger: bool = False

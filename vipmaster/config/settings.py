@@ -38,7 +38,10 @@ class Logging:
 
 @dataclass(frozen=True)
 class Settings:
-    """`problems` has a line for each thing in the file that was passed over."""
+    """The user's settings, with a default for each that is not given.
+
+    `problems` has a line for each thing in the file that was passed over.
+    """
 
     rules: Rules
     strategy: str

@@ -20,7 +20,10 @@ WHITE: Colour = (255, 255, 255)
 
 @dataclass(frozen=True)
 class SkinFonts:
-    """A font is a file, the name of an installed one, or "" for the default."""
+    """The fonts that a skin names.
+
+    A font is a file, the name of an installed one, or "" for the default.
+    """
 
     name: Path | str = ""
     bold: Path | str = ""

@@ -29,7 +29,10 @@ def catalogue_text() -> str:
 
 
 class Texts:
-    """Call it with a text's name and what goes in its blanks."""
+    """Looks up the words that the program shows, in the user's catalogue and then in ours.
+
+    Call it with a text's name and what goes in its blanks.
+    """
 
     def __init__(self, override: str = "") -> None:
         self._texts: dict[str, str] = default_texts()

@@ -8,9 +8,10 @@ from vipmaster.debugger.variables import here
 
 
 class InstructionMap:
-    """Instructions start where the source put them, at the machine's place, and at `anchor`.
+    """Finds where the instructions in memory start.
 
-    What lies between those is decoded in order, and a byte that is left over has its own row.
+    Instructions start where the source put them, at the machine's place, and at `anchor`. What lies
+    between those is decoded in order, and a byte that is left over has its own row.
     """
 
     def __init__(self, core: Core, region: range, anchor: int) -> None:

@@ -20,10 +20,11 @@ _solver_for = lru_cache(maxsize=4)(Solver)
 
 
 class Match:
-    """This is what a saved game holds. It has no clock and no screen of its own.
+    """Plays a solo game or a whole duel, with no front end.
 
-    The methods that run it take an `adviser` for a caller who paces the solver, or runs it in the
-    background. With none, the solver answers at once.
+    This is what a saved game holds. It has no clock and no screen of its own. The methods that run
+    it take an `adviser` for a caller who paces the solver, or runs it in the background. With none,
+    the solver answers at once.
     """
 
     def __init__(self, game: Game, strategy: str, duel: Duel | None = None) -> None:

@@ -4,10 +4,11 @@ from vipmaster.game.game import Game
 
 
 class PegRow:
-    """Digits typed on the VIP come first, then pegs that only the board knows so far.
+    """The guess that is being put together on the peg board.
 
-    The ROM takes digits from the top and scores at the last, so pegs placed in
-    any order wait here, as `loose`, until they are confirmed.
+    Digits typed on the VIP come first, then pegs that only the board knows so far. The ROM takes
+    digits from the top and scores at the last, so pegs placed in any order wait here, as `loose`,
+    until they are confirmed.
     """
 
     def __init__(self, game: Game) -> None:

@@ -9,7 +9,10 @@ from vipmaster.solver import Reply, Turn
 
 
 class PlayedGame(NamedTuple):
-    """`side` is None outside a duel, and `secret` is None until the screen has shown it."""
+    """One game of a match, as the review and the player's record need it.
+
+    `side` is None outside a duel, and `secret` is None until the screen has shown it.
+    """
 
     side: Side | None
     turns: Turns

@@ -57,7 +57,7 @@ class _Typing(Struct):
 
 
 class _Save(Struct, kw_only=True, omit_defaults=True):
-    """The fields with a default are a Mastermind's."""
+    """The fields of a saved game. Those with a default are a Mastermind's."""
 
     format: str
     version: int

@@ -23,7 +23,10 @@ class Bus(Protocol):
 
 
 class Cdp1802:
-    """Sixteen 16-bit registers `r`, of which `p` picks the program counter and `x` the index."""
+    """The RCA 1802 processor.
+
+    It has sixteen 16-bit registers `r`, of which `p` picks the program counter and `x` the index.
+    """
 
     __slots__ = ("d", "df", "ie", "p", "r", "t", "x")
 

@@ -16,7 +16,10 @@ SOUND_TICK = 4
 
 
 class Clock:
-    """Between calls, every interrupt that was due has been served: `cycles` < `due`."""
+    """Counts cycles and frames, and serves the display's interrupt and the timers.
+
+    Between calls, every interrupt that was due has been served: `cycles` < `due`.
+    """
 
     __slots__ = (
         "cycles",

@@ -32,7 +32,7 @@ class TooLarge(ProgramError):
 
 
 class Rom(bytes):
-    """Bytes that know their `model`, so that a program from any source runs with no more said."""
+    """A program's bytes with their `model`, so that it runs on the right machine by default."""
 
     model: Model
     notes: tuple[str, ...] = ()  # What the user should be told about how the file was read.

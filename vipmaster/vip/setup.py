@@ -11,7 +11,10 @@ from vipmaster.vip.rom import ProgramError, Rom
 
 
 class Setup(NamedTuple):
-    """With nothing set, a program stays on the model that it has."""
+    """How a program is to be run: its quirks and speed, or on the bare board.
+
+    With nothing set, a program stays on the model that it has.
+    """
 
     quirks: str | Iterable[str] | None = None  # as `--quirks` takes them, "auto" included
     speed: int | None = None

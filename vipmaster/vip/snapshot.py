@@ -23,7 +23,10 @@ class SnapshotError(ValueError):
 
 
 class Snapshot(NamedTuple):
-    """A machine restored from this goes on exactly as the one it was taken from."""
+    """A copy of a machine's whole state.
+
+    A machine restored from this goes on exactly as the one it was taken from.
+    """
 
     rom: bytes
     memory: bytes

@@ -57,7 +57,10 @@ Prepared = tuple[Effect, int, int, int, int, int]
 
 
 class MachineState:
-    """Inside FX0A and 0NNN, `pc` is the address of that instruction."""
+    """Everything that changes as a machine runs.
+
+    Inside FX0A and 0NNN, `pc` is the address of that instruction.
+    """
 
     __slots__ = (
         "clock",

@@ -189,7 +189,10 @@ class Browser(ABC):
 
 
 class OpenBrowser(Browser):
-    """Typing filters the list. It starts where the last file was opened or saved."""
+    """Chooses a file to open.
+
+    Typing filters the list. It starts where the last file was opened or saved.
+    """
 
     action = "load"
 
@@ -244,7 +247,10 @@ class OpenBrowser(Browser):
 
 
 class SaveBrowser(Browser):
-    """The line holds the name to save under. Selecting a saved game puts its name there."""
+    """Chooses where to save a game.
+
+    The line holds the name to save under. Selecting a saved game puts its name there.
+    """
 
     action = "save"
 

@@ -12,7 +12,10 @@ if TYPE_CHECKING:
 
 
 class MatchReview:
-    """Call `update` until `reviews` has one for each of the `games`, or there is a `problem`."""
+    """Reviews the games of a match in the background.
+
+    Call `update` until `reviews` has one for each of the `games`, or there is a `problem`.
+    """
 
     def __init__(self, session: "Session") -> None:
         assert session.mastermind, "only a Mastermind offers a review"

@@ -12,7 +12,10 @@ from vipmaster.support.text import explain
 
 
 class PlayerRecord:
-    """With no `writer`, as in a scripted command, it neither writes nor reads anything."""
+    """Adds finished games to the player's record, and reads them back.
+
+    With no `writer`, as in a scripted command, it neither writes nor reads anything.
+    """
 
     def __init__(self, writer: BackgroundWriter | None) -> None:
         self._writer = writer

@@ -16,7 +16,10 @@ class Possible(NamedTuple):
 
 
 class Possibilities:
-    """Works only while the panel is open. Once it has told anything, the game is helped."""
+    """Works out the codes that are still possible, for the panel that lists them.
+
+    It works only while the panel is open. Once it has told anything, the game is helped.
+    """
 
     def __init__(self, match: Match, context: Context) -> None:
         self._match, self._context = match, context

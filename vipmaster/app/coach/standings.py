@@ -52,7 +52,10 @@ class _Unwanted(Exception):
 
 
 class Standings:
-    """It reads the file and plays the solver's games in the background: call `update` to see."""
+    """Gathers the player's results and the solver's for each set of rules.
+
+    It reads the file and plays the solver's games in the background: call `update` to see.
+    """
 
     def __init__(self, session: "Session") -> None:
         self._session, self._texts = session, session.texts

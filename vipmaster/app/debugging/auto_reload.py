@@ -10,7 +10,10 @@ from vipmaster.game.cartridge import Cartridge
 
 
 class AutoReload:
-    """The replay needs a debugger, so the first change attaches one, without opening it."""
+    """Reloads a program when one of its files is saved.
+
+    The replay needs a debugger, so the first change attaches one, without opening it.
+    """
 
     def __init__(self, context: Context) -> None:
         self._texts, self._notices = context.texts, context.notices

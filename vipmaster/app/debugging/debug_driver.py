@@ -16,7 +16,10 @@ SEARCH_SECONDS = 0.010
 
 
 class DebugDriver:
-    """The program is paused exactly when the debugger has no motion under way."""
+    """Runs a program's frames under the debugger.
+
+    The program is paused exactly when the debugger has no motion under way.
+    """
 
     fault = ""  # Here a fault is a stop, which can be stepped back from.
 

@@ -9,7 +9,10 @@ _LOOKS_FOR_A_MISSING_FILE = 40
 
 
 class FileWatcher:
-    """Looks the files up by name each time, so it follows a file that is replaced by another."""
+    """Notices when files have been saved.
+
+    It looks the files up by name each time, so it follows a file that is replaced by another.
+    """
 
     def __init__(self, paths: Sequence[Path]) -> None:
         self._paths = paths

@@ -8,7 +8,10 @@ from vipmaster.support.text import explain
 
 
 class MatchInput(InputSource):
-    """`adviser` paces the solver. With none, the solver answers at once."""
+    """Gives the debugger the keys of a match, the solver's among them.
+
+    `adviser` paces the solver. With none, the solver answers at once.
+    """
 
     def __init__(self, match: Match, adviser: Adviser | None) -> None:
         super().__init__(match.game.keypad)

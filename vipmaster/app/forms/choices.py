@@ -9,7 +9,10 @@ from vipmaster.support.text import printable
 
 
 class Choices(ABC):
-    """Its words are the texts `title`, `about` and one for each choice, in its `section`."""
+    """A form of rows, each with a few values to choose from.
+
+    Its words are the texts `title`, `about` and one for each choice, in its `section`.
+    """
 
     section: str
     accept_text = "control.start"

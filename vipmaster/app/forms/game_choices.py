@@ -13,7 +13,7 @@ from vipmaster.vip.model import ONE_PAGE, TWO_PAGE
 
 
 class _RulesChoices(Choices):
-    """What both forms start with."""
+    """The rows for the rules, which the forms for a new game and a new duel both start with."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -80,7 +80,10 @@ class SoloChoices(_RulesChoices):
 
 
 class DuelChoices(_RulesChoices):
-    """`terms` are the command line's, which also fixes the solver's secret and the seed."""
+    """The form for a new duel.
+
+    `terms` are the command line's, which also fixes the solver's secret and the seed.
+    """
 
     section = "setup"
     offers_load = True

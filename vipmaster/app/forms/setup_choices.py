@@ -11,7 +11,10 @@ SPEEDS = (7, 10, 15, 20, 30, 50, 100, 200, 500, 1000)
 
 
 class SetupChoices(Choices):
-    """The first row sets all the quirks at once, and shows which set they make."""
+    """The form for a program's quirks and speed.
+
+    The first row sets all the quirks at once, and shows which set they make.
+    """
 
     section = "quirks"
     accept_text = "control.restart"

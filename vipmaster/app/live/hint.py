@@ -7,7 +7,10 @@ from vipmaster.game.match import Match
 
 
 class Hint:
-    """It has a background call of its own, so that it never gets in the solver's way."""
+    """Works out a hint for the player.
+
+    It has a background call of its own, so that it never gets in the solver's way.
+    """
 
     def __init__(self, match: Match, context: Context, reasoning: Reasoning) -> None:
         self.call: BackgroundCall[str] = BackgroundCall(context.in_background)

@@ -22,7 +22,10 @@ REWIND = 3  # the same; any less could end inside the sprite that was just drawn
 
 
 class LiveProgram:
-    """Its `driver` runs the frames: plainly at first, and under the debugger once that is open."""
+    """Runs a program against the wall clock.
+
+    Its `driver` runs the frames: plainly at first, and under the debugger once that is open.
+    """
 
     def __init__(self, program: Program, context: Context) -> None:
         self.program = program

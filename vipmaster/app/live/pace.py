@@ -22,7 +22,7 @@ PACES = (Pace("slow", pause=3, speed=1), STEADY, Pace("brisk", pause=0, speed=1)
 
 
 class FrameClock:
-    """Sixty frames a second, however often it is asked."""
+    """Counts the frames that are due: sixty a second, however often it is asked."""
 
     def __init__(self) -> None:
         self._owed = 0.0

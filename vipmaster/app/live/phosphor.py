@@ -19,7 +19,10 @@ def levels_of(display: bytes) -> Levels:
 
 
 class Phosphor:
-    """It only looks at the display, so nothing that reads the machine is affected."""
+    """Fades pixels out slowly, so that redrawn sprites do not flicker.
+
+    It only looks at the display, so nothing that reads the machine is affected.
+    """
 
     def __init__(self) -> None:
         self._ages = np.zeros(0, np.uint8)

@@ -24,7 +24,10 @@ _Key = Annotated[int, Meta(ge=0, le=15)]
 
 
 class ProgramControls:
-    """The player's choices, which are remembered for the program, over the automatic mapping."""
+    """Maps the arrows, the space bar and a game controller to a program's keys.
+
+    The player's choices are remembered for the program, and win over the automatic mapping.
+    """
 
     def __init__(self, keypad: KeypadDriver, remembered: Remembered) -> None:
         self._keypad, self._remembered = keypad, remembered

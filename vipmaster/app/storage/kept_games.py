@@ -37,7 +37,10 @@ def slot_of(playable: Playable) -> str:
 
 
 class KeptGames:
-    """A game is written when the player changes it, and removed when it is finished."""
+    """Keeps unfinished games on disk.
+
+    A game is written when the player changes it, and removed when it is finished.
+    """
 
     def __init__(self, writer: BackgroundWriter, context: Context) -> None:
         self._writer, self._context = writer, context

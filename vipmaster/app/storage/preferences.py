@@ -13,7 +13,10 @@ _Side = Annotated[int, Meta(ge=1, le=20_000)]
 
 
 class Preferences:
-    """Each starts from the settings. Editing the setting makes it start from there again."""
+    """Remembers what the player has chosen while playing, such as the skin and the pace.
+
+    Each starts from the settings. Editing the setting makes it start from there again.
+    """
 
     def __init__(self, settings: Settings, remembered: Remembered) -> None:
         self._settings, self._remembered = settings, remembered

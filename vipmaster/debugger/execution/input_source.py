@@ -8,7 +8,10 @@ class InputFailed(Exception):
 
 
 class InputSource:
-    """By itself, the keypad's queue. A subclass can add keys of its own, and follow the machine."""
+    """Supplies the keys for a run under the debugger.
+
+    These are the queued keys. A subclass can add keys of its own, and follow the machine.
+    """
 
     def __init__(self, keypad: KeypadDriver) -> None:
         self.keypad = keypad

@@ -33,9 +33,10 @@ _Work = Generator[None, None, bool]
 
 
 class Rerun:
-    """Takes over a timeline that is about to be replaced. `place` is where its machine stopped.
+    """Replays the keys pressed so far on a reloaded program.
 
-    With no `place`, or inside a key wait, the rerun ends as long after the last key as the run did.
+    It takes over a timeline that is about to be replaced, whose machine stopped at `place`. With
+    no `place`, or inside a key wait, the rerun ends as long after the last key as the run did.
     """
 
     def __init__(self, timeline: Timeline, symbols: Symbols, place: Breakpoint | None) -> None:

@@ -14,7 +14,10 @@ _FRAME, _MACHINE_CODE_FRAME, _RUN, _CHECK = 25, 750, 20, 3
 
 
 class RunLimit:
-    """The count starts again at any sign that the run will end: a step made, or a key taken."""
+    """Stops a run that would otherwise go on for ever.
+
+    The count starts again at any sign that the run will end: a step made, or a key taken.
+    """
 
     def __init__(self, timeline: Timeline) -> None:
         self._timeline, self._machine = timeline, timeline.machine

@@ -14,7 +14,10 @@ from vipmaster.vip import Vip
 
 
 class Hit(NamedTuple):
-    """The `changes` were made on the way to this moment. The rest is about the moment itself."""
+    """The breakpoints and watchpoints that one moment triggers.
+
+    The `changes` were made on the way to this moment. The rest is about the moment itself.
+    """
 
     cycle: int
     changes: list[Change]

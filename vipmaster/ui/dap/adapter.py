@@ -27,9 +27,10 @@ _REASONS = {
 
 
 class Adapter:
-    """Events wait in `events`, since a request's response must go out before what it caused.
+    """Answers the client's requests from the debugger.
 
-    The console and the window can also move the program, so `note_changes` makes the events by
+    Events wait in `events`, since a request's response must go out before what it caused. The
+    console and the window can also move the program, so `note_changes` makes the events by
     comparing the debugger with what the client last heard.
     """
 

@@ -8,7 +8,7 @@ Count = Annotated[int, Meta(ge=0)]
 
 
 class Arguments(Struct, rename="camel", frozen=True):
-    """For a request that needs none, and the base of the rest."""
+    """The arguments of a request that needs none, and the base of the rest."""
 
 
 class Initialize(Arguments, frozen=True):

@@ -16,7 +16,7 @@ from vipmaster.ui.dap.sources import Sources
 
 @dataclass
 class ClientBreakpoint:
-    """One that the client has asked for. `add` sets it in a debugger, or raises ValueError."""
+    """A breakpoint that the client has asked for. `add` sets it, or raises ValueError."""
 
     kind: str  # The protocol's reason for a stop at it.
     add: Callable[[Core], object]
@@ -28,7 +28,10 @@ class ClientBreakpoint:
 
 
 class ClientBreakpoints:
-    """Those set in the console, or by a source's `:breakpoint`, are the debugger's alone."""
+    """Keeps the debugger's breakpoints in step with the client's.
+
+    Those set in the console, or by a source's `:breakpoint`, are the debugger's alone.
+    """
 
     def __init__(self) -> None:
         self._groups: dict[Hashable, list[ClientBreakpoint]] = {}

@@ -31,7 +31,10 @@ class Malformed(NamedTuple):
 
 
 class Connection:
-    """Reads in a thread of its own, so that a request can arrive while the program runs."""
+    """Reads and writes the protocol's messages.
+
+    It reads in a thread of its own, so that a request can arrive while the program runs.
+    """
 
     def __init__(self, incoming: BinaryIO, outgoing: BinaryIO) -> None:
         self._outgoing = outgoing

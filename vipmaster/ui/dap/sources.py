@@ -15,7 +15,10 @@ from vipmaster.ui.dap.connection import Json
 
 
 class Sources:
-    """The user's files go by their paths. The bundled game and a disassembly go by reference."""
+    """Names the program's sources for the client.
+
+    The user's files go by their paths. The bundled game and a disassembly go by reference.
+    """
 
     def __init__(self, client: arguments.Initialize) -> None:
         self.first_line = int(client.lines_start_at1)

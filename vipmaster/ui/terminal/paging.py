@@ -11,7 +11,10 @@ from vipmaster.app.session import Session
 
 
 class PagedText(ABC):
-    """The arrows scroll. Other keys show the next screenful, and after the last one the game."""
+    """Shows a long text a screenful at a time.
+
+    The arrows scroll. Other keys show the next screenful, and after the last one the game.
+    """
 
     def __init__(self, session: Session, size: Callable[[], Size]) -> None:
         self.session = session

@@ -17,7 +17,10 @@ PROMPT = "(vip) "
 
 
 class Prompt:
-    """Ctrl-C drops a line, and Ctrl-D ends the lines. So does F12, if the prompt is `over_game`."""
+    """Reads the debugger's commands in a terminal.
+
+    Ctrl-C drops a line, and Ctrl-D ends the lines. So does F12, if the prompt is `over_game`.
+    """
 
     def __init__(self, keyboard: Input | None, output: Output, over_game: bool = False) -> None:
         bindings = KeyBindings()

@@ -14,7 +14,7 @@ _FADE_MS = 8
 
 
 class Buzzer:
-    """Silent, and not `available`, where there is no sound device."""
+    """Plays the VIP's tone. With no sound device it is silent, and not `available`."""
 
     def __init__(self, volume: float) -> None:
         self._sounding = False

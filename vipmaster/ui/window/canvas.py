@@ -20,7 +20,10 @@ _HEADING = 22  # Text of this size or more is a heading.
 
 
 class Canvas:
-    """The whole page is drawn afresh each time, and says as it goes what can be clicked."""
+    """Draws text and shapes on the page.
+
+    The whole page is drawn afresh each time, and says as it goes what can be clicked.
+    """
 
     def __init__(self, skin: Skin, density: float = 1.0) -> None:
         """`density` is the pixels to a unit at which the page looks its natural size."""

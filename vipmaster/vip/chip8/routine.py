@@ -22,7 +22,7 @@ FETCH_LOOP = 0x0042
 
 
 class _RoutineWiring(Wiring):
-    """The same wiring, but it notes when the routine uses the interpreter's bytes."""
+    """The processor's bus inside 0NNN. It notes when the routine uses the interpreter's bytes."""
 
     def __init__(self, state: MachineState) -> None:
         super().__init__(state)

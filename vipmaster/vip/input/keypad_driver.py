@@ -26,9 +26,10 @@ class PendingKeys(NamedTuple):
 
 
 class KeypadDriver:
-    """A queued key goes down when the program asks for it, and a `press` goes down at once.
+    """Presses and releases keys on a machine's keypad.
 
-    Either way it stays down for some frames, since a program could miss a shorter press.
+    A queued key goes down when the program asks for it, and a `press` goes down at once. Either way
+    it stays down for some frames, since a program could miss a shorter press.
     """
 
     def __init__(self, machine: Vip) -> None:

@@ -14,7 +14,7 @@ _CODE_HEIGHT = 20
 
 
 class CandidatesPanel:
-    """The wheel scrolls the list of codes."""
+    """Draws the codes and digits that are still possible. The wheel scrolls the list of codes."""
 
     def __init__(self, canvas: Canvas, texts: Texts) -> None:
         self._canvas, self._texts = canvas, texts

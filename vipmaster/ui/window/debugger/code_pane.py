@@ -40,7 +40,10 @@ class _Row(NamedTuple):
 
 
 class CodePane:
-    """It follows the program until it is scrolled or sent elsewhere, and again after a stop."""
+    """Draws the program's code.
+
+    It follows the program until it is scrolled or sent elsewhere, and again after a stop.
+    """
 
     def __init__(self, canvas: Canvas, texts: Texts, live: DebugDriver) -> None:
         self._canvas, self._texts, self._live = canvas, texts, live

@@ -22,7 +22,10 @@ class Edit(NamedTuple):
 
 
 class Field:
-    """The page has one. A click elsewhere closes it, and so does its value leaving the view."""
+    """Edits a register or a byte in place.
+
+    The page has one. A click elsewhere closes it, and so does its value leaving the view.
+    """
 
     def __init__(self, canvas: Canvas) -> None:
         self._canvas = canvas

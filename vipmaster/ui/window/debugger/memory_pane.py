@@ -29,7 +29,10 @@ _GO_TO = "go to"
 
 
 class MemoryPane:
-    """It follows I until it is scrolled, edited or sent to an address."""
+    """Draws memory, with its labels.
+
+    It follows I until it is scrolled, edited or sent to an address.
+    """
 
     def __init__(self, canvas: Canvas, texts: Texts, live: DebugDriver, field: Field) -> None:
         self._canvas, self._texts, self._live, self._field = canvas, texts, live, field

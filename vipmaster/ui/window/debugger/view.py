@@ -27,7 +27,10 @@ _FRAMES_A_REFRESH_IN_KEY_WAIT = 30
 
 
 class DebuggerView:
-    """One is made for each debugger. The console outlives it, to keep its history of commands."""
+    """Draws the debugger's panes, and passes events to them.
+
+    One is made for each debugger. The console outlives it, to keep its history of commands.
+    """
 
     def __init__(self, toolbar: Toolbar, live: DebugDriver, console: Console) -> None:
         self.live = live

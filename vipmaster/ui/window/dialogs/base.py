@@ -13,7 +13,10 @@ FOOTER_BUTTON = 170
 
 
 class Dialog(ABC):
-    """While one is open the game stands still. An action that leads away calls `close` first."""
+    """A panel that is drawn over the game, and takes the keys and the mouse.
+
+    While one is open the game stands still. An action that leads away calls `close` first.
+    """
 
     size: tuple[float, float]
     action = ""  # The control that opens it, whose key also closes it.

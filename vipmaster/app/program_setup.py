@@ -33,7 +33,7 @@ class Choice(msgspec.Struct, frozen=True):
 
 
 def remember(remembered: Remembered, cartridge: Cartridge, choice: Choice) -> None:
-    remembered.set(program_section(cartridge.program), "setup", choice)
+    remembered.set(program_section(cartridge.original_rom), "setup", choice)
 
 
 def open_watched(files: ProgramFiles, settings: Settings, remembered: Remembered) -> Cartridge:
@@ -49,7 +49,7 @@ def open_watched(files: ProgramFiles, settings: Settings, remembered: Remembered
         remember(remembered, cartridge, Choice(quirks, asked.speed))
         return cartridge
     usual = Choice(interpreter=cartridge.needs.interpreter)
-    choice = remembered.get(program_section(cartridge.program), "setup", Choice, usual)
+    choice = remembered.get(program_section(cartridge.original_rom), "setup", Choice, usual)
     with suppress(OSError, ValueError):  # The notice then says what the program lacks.
         return cartridge.with_setup(choice.setup(settings))
     return cartridge

@@ -48,7 +48,7 @@ class Cartridge:
     def __init__(self, name: str, rom: bytes, repeats: bool = True) -> None:
         self.name = name
         self.rom = Rom(rom)  # As it is loaded, on the model that `setup` asks for.
-        self.program = self.rom  # As it was read.
+        self.original_rom = self.rom  # Before any `setup`.
         self.setup = Setup()
         self.repeats = repeats
         self.files: ProgramFiles | None = None  # Where it can be read from again.
@@ -95,8 +95,8 @@ class Cartridge:
 
     def with_setup(self, setup: Setup) -> Self:
         """The same program with other quirks or speed, or on the bare board."""
-        other = type(self)(self.name, setup.apply(self.program), self.repeats)
-        other.program, other.setup = self.program, setup
+        other = type(self)(self.name, setup.apply(self.original_rom), self.repeats)
+        other.original_rom, other.setup = self.original_rom, setup
         other.files = self.files and self.files._replace(setup=setup)
         if not (other.rom.model.is_bare or self.rom.model.is_bare):
             if "source_map" in vars(self):
@@ -108,7 +108,7 @@ class Cartridge:
     @property
     def needs(self) -> Needs:
         """What the program is known to need, whatever it has been given."""
-        return needs_of(self.program)
+        return needs_of(self.original_rom)
 
     @cached_property
     def recognition(self) -> "Recognition":

@@ -28,7 +28,7 @@ def _live(session: "Session") -> "LiveMatch":
 def _takes_quirks(session: "Session") -> bool:
     """Whether it is a user's CHIP-8 program, and not our game or an image for the bare board."""
     cartridge = session.live.program.cartridge
-    return bool(cartridge.name) and not cartridge.program.model.is_bare
+    return bool(cartridge.name) and not cartridge.original_rom.model.is_bare
 
 
 def _is_over(session: "Session") -> bool:

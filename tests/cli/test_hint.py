@@ -112,6 +112,12 @@ def asked(piped, lines, *words):
     return status, [json.loads(line)["guess"] for line in out.splitlines()], err
 
 
+def test_ask_goes_on_past_the_last_try_with_a_note(piped):
+    status, guesses, err = asked(piped, ["0,1", "quit"], "--tries", 2, "1122=1,0")
+    assert (status, len(guesses)) == (0, 2)
+    assert err.count("the tries are used up") == 1
+
+
 def test_ask_takes_replies_back_even_those_on_the_command_line(piped):
     status, guesses, err = asked(piped, ["0,1", "undo", "UNDO", "undo", "quit", "1,0"], "1122=1,0")
     assert (status, guesses) == (0, ["1344", "3526", "1344", "1122", "1122"])

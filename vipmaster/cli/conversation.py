@@ -3,7 +3,7 @@
 import io
 import sys
 
-from vipmaster.cli import options
+from vipmaster.cli.notes import note
 from vipmaster.cli.typed_game import TypedGame
 from vipmaster.solver import Contradiction, StrategyError, Turn
 from vipmaster.solver.notation import (
@@ -60,8 +60,8 @@ class Conversation:
 
     def _ask(self) -> None:
         game = self._game
-        if note := game.note_on_tries():
-            options.note(note)
+        if about_tries := game.note_on_tries():
+            note(about_tries)
         print(game.headline(self._as_json), flush=True)
         if self._at_terminal and not game.solved:
             _tell(game.reasons())

@@ -14,7 +14,7 @@ from typing import Annotated, BinaryIO, NoReturn
 import msgspec
 
 from vipmaster.cli import debug, launch
-from vipmaster.cli.options import playable_from
+from vipmaster.cli.from_args import playable_from
 from vipmaster.octo import AssemblyError
 from vipmaster.ui.dap.connection import Connection, Json
 from vipmaster.ui.dap.debuggee import Debuggee, Headless

@@ -5,13 +5,9 @@ import io
 import sys
 
 from vipmaster.app.debugging.program_debugger import attach
-from vipmaster.cli.options import (
-    add_deal,
-    add_program,
-    add_strategy,
-    note_what_it_lacked,
-    playable_from,
-)
+from vipmaster.cli.from_args import playable_from
+from vipmaster.cli.notes import note_what_it_lacked
+from vipmaster.cli.options import add_deal, add_program, add_strategy
 from vipmaster.ui.terminal.debugger import run_debugger
 
 

@@ -3,7 +3,8 @@
 import argparse
 from pathlib import Path
 
-from vipmaster.cli.options import add_display, note
+from vipmaster.cli.notes import note
+from vipmaster.cli.options import add_display
 from vipmaster.cli.output import STANDARD_OUTPUT, check_destination, write_output
 from vipmaster.octo import disassemble
 from vipmaster.octo.limits import MAX_ROM

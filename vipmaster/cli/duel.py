@@ -7,6 +7,8 @@ from dataclasses import asdict
 
 from vipmaster.app.start_options import StartOptions
 from vipmaster.cli import launch, options
+from vipmaster.cli.from_args import fresh_seed
+from vipmaster.cli.notes import warn
 from vipmaster.game.duel import Duel, Terms
 from vipmaster.game.match import Match, Playable
 
@@ -48,7 +50,7 @@ def _saved_duel(args: argparse.Namespace) -> tuple[Match, None]:
     if not isinstance(match, Match) or match.duel is None:
         raise ValueError(f"{args.load} holds no duel: open it with `vipmaster play --load`")
     if args.first or args.same_code:
-        options.warn("a saved duel brings its own order and secrets, and those are used")
+        warn("a saved duel brings its own order and secrets, and those are used")
     if args.autoplay:
         match.autoplay()
     return match, None
@@ -61,7 +63,7 @@ def _new_duel(args: argparse.Namespace) -> tuple[Match, Terms | None]:
     except ValueError as error:
         args.usage_error(f"--same-code: {error}")
     # Not the seed that --secret would choose: that would deal it to the player as well.
-    args.seed = options.fresh_seed() if args.seed is None else args.seed
+    args.seed = fresh_seed() if args.seed is None else args.seed
     plain = launch.match_from(args)
     if args.autoplay:
         return Match.for_duel(plain.program.cartridge, plain.strategy, terms, args.seed), None

@@ -2,8 +2,8 @@
 
 import argparse
 
-from vipmaster.cli import options
 from vipmaster.cli.conversation import Conversation
+from vipmaster.cli.notes import note
 from vipmaster.cli.typed_game import add_typed_game, typed_game_from
 
 
@@ -21,8 +21,8 @@ def run(args: argparse.Namespace) -> int:
     print(game.headline(args.json))
     if not (args.json or game.solved):
         print(game.reasons())
-    if (note := game.note_on_tries()) and args.json:
-        options.note(note)
-    elif note:
-        print(f"Note: {note}.")
+    if (about_tries := game.note_on_tries()) and args.json:
+        note(about_tries)
+    elif about_tries:
+        print(f"Note: {about_tries}.")
     return 0

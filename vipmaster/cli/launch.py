@@ -15,7 +15,8 @@ from vipmaster.app.storage.logs import logging_to
 from vipmaster.app.storage.preferences import Preferences
 from vipmaster.app.storage.remembered import Remembered
 from vipmaster.app.storage.writer import BackgroundWriter
-from vipmaster.cli.options import cartridge_from, seed_from, settings_from, strategy_from, warn
+from vipmaster.cli.from_args import cartridge_from, seed_from, settings_from, strategy_from
+from vipmaster.cli.notes import warn
 from vipmaster.config.folders import saved_game_file
 from vipmaster.config.texts import Texts
 from vipmaster.game import saves

@@ -5,6 +5,7 @@ import sys
 
 from vipmaster.app.start_options import StartOptions
 from vipmaster.cli import launch, options
+from vipmaster.cli.from_args import playable_from
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -16,6 +17,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     place = launch.choose_place(args, sys.stdout)
-    playable = launch.saved_game(args) if args.load else options.playable_from(args)
+    playable = launch.saved_game(args) if args.load else playable_from(args)
     launch.play_in(place, args, playable, StartOptions(skin=args.skin), sys.stdout)
     return 0

@@ -4,7 +4,8 @@ import argparse
 import json
 
 from vipmaster.app.coach.review_wording import review_lines
-from vipmaster.cli import options
+from vipmaster.cli.from_args import settings_from
+from vipmaster.cli.notes import warn
 from vipmaster.cli.typed_game import add_typed_game, conflicts_in, typed_game_from
 from vipmaster.config.folders import saved_game_file
 from vipmaster.config.texts import Texts
@@ -30,8 +31,8 @@ def run(args: argparse.Namespace) -> int:
         rounds = {side: review.to_dict() for side, review in reviews.items() if side}
         print(json.dumps(next(iter(reviews.values())).to_dict() | rounds))
         return 0
-    texts = Texts(options.settings_from(args).texts)
-    options.warn(*texts.problems)
+    texts = Texts(settings_from(args).texts)
+    warn(*texts.problems)
     print("\n\n".join(_section(texts, side, review) for side, review in reviews.items()))
     return 0
 

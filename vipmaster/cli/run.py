@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from vipmaster.cli import options
+from vipmaster.cli.from_args import cartridge_from, machine_from
+from vipmaster.cli.notes import note_what_it_lacked
 from vipmaster.cli.output import check_destination, write_output
 from vipmaster.vip import Fault, KeyEvent, Phase, Vip, parse_keys
 from vipmaster.vip.formats.pictures import screen_png, screen_text
@@ -43,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
     events = parse_keys(args.keys)
     if args.png:
         check_destination(args.png, map(Path, (args.game, *args.more_sources)))
-    vip = options.machine_from(args, options.cartridge_from(args))
+    vip = machine_from(args, cartridge_from(args))
 
     # A trace is written as it goes, so it opens the JSON object that the state then closes.
     trace = _Trace(as_json=args.json) if args.trace else None
@@ -61,7 +63,7 @@ def run(args: argparse.Namespace) -> int:
 
     if args.png:
         write_output(args.png, screen_png(vip.display()))
-    options.note_what_it_lacked(vip, fault)
+    note_what_it_lacked(vip, fault)
     if fault:
         raise ValueError(str(fault))
     return 0

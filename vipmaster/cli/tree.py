@@ -10,7 +10,9 @@ from rich.console import Console
 from rich.progress import track
 
 from vipmaster.cli import options
+from vipmaster.cli.from_args import rules_from, strategy_from
 from vipmaster.cli.histogram import histogram_text
+from vipmaster.cli.notes import warn
 from vipmaster.cli.output import check_destination, write_output
 from vipmaster.solver import Rules, Solver
 from vipmaster.solver.best import search_tree
@@ -33,9 +35,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    rules = options.rules_from(args)
+    rules = rules_from(args)
     if args.search is None:
-        _report(Solver(rules, options.strategy_from(args)), args.json)
+        _report(Solver(rules, strategy_from(args)), args.json)
     elif args.strategy in (None, "best"):
         _search(rules, args.search, args.json)
     else:
@@ -72,7 +74,7 @@ def _search(rules: Rules, path: Path, as_json: bool) -> None:
 
 def _warn_if_long(seconds: float) -> None:
     if seconds > FEW_MINUTES:
-        options.warn(f"this will take roughly {_duration_text(seconds)}; Ctrl-C stops it")
+        warn(f"this will take roughly {_duration_text(seconds)}; Ctrl-C stops it")
 
 
 def _duration_text(seconds: float) -> str:

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from vipmaster.cli import options
+from vipmaster.cli.from_args import rules_from, strategy_from
 from vipmaster.solver import Contradiction, Solver, Turn
 from vipmaster.solver.conflict import describe_conflict
 from vipmaster.solver.notation import SIGN, Symbols, read_turns
@@ -80,7 +81,7 @@ def add_typed_game(parser: argparse.ArgumentParser) -> None:
 def typed_game_from(args: argparse.Namespace) -> TypedGame:
     if args.game and _starts_a_turn(args.game, args.turns):
         args.game, args.turns = None, [args.game, *args.turns]
-    solver = Solver(options.rules_from(args), options.strategy_from(args))
+    solver = Solver(rules_from(args), strategy_from(args))
     symbols = Symbols(solver.rules, args.symbols)
     return TypedGame(solver, symbols, read_turns(args.turns, symbols))
 

@@ -247,7 +247,10 @@ class Session:
     # The debugger
 
     def toggle_debugger(self) -> None:
-        """Once opened, the debugger keeps driving, so that its breakpoints stay armed."""
+        """Open or close the debugger.
+
+        Once opened, the debugger keeps driving, so that its breakpoints stay armed.
+        """
         self.debugger_open = not self.debugger_open
         if not self.debugger_open:
             self.live.driver.resume()

@@ -60,7 +60,10 @@ def _check(args: argparse.Namespace) -> None:
 
 
 def _print_path(path: Path) -> None:
-    """In UTF-8, as file systems spell it, so that a script can open it even in an ASCII locale."""
+    """Print a path.
+
+    It is in UTF-8, as file systems spell it, so that a script can open it in an ASCII locale too.
+    """
     write_output(STANDARD_OUTPUT, printable(str(path)).encode() + b"\n")
 
 

@@ -86,7 +86,7 @@ class SourceChange:
             points.remove(point)
 
     def _move_breakpoint(self, point: Breakpoint) -> None:
-        """By its label if it was set by one that is still there, and otherwise by its line."""
+        """Move a breakpoint by its label if it was set by one that is left, or else by its line."""
         old, new, target = self._old, self._new, point.target
         match = point.line and self._match(point.line)
         if target and target.has_label and target.is_constant:

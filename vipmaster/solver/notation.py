@@ -127,7 +127,7 @@ def _names_in(given: str, rules: Rules) -> list[str]:
 
 
 def _plain(text: str) -> str:
-    """With single spaces, and each accented letter or emoji as one character."""
+    """The text with single spaces, and each accented letter or emoji as one character."""
     return " ".join(unicodedata.normalize("NFC", text).replace("\ufe0f", "").split())
 
 

@@ -234,7 +234,7 @@ def capture(state: MachineState, rom: bytes) -> Snapshot:
 
 
 def restore_state(state: MachineState, snapshot: Snapshot) -> None:
-    """In place, so that views of the RAM and of the 1802's registers stay good."""
+    """Restore the state in place, so that views of the RAM and the 1802's registers stay good."""
     if snapshot.model is not state.model:
         state.change_model(snapshot.model)
     for part, names in ((state, _STATE), (state.clock, _CLOCK), (state.cpu, _CPU)):

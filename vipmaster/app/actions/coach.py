@@ -27,7 +27,7 @@ def _candidates_refusal(session: "Session") -> str | None:
 
 
 def _can_review(session: "Session") -> bool:
-    """Before the end, a review would give away the solver's guesses."""
+    """Whether the game is over. Before that, a review would give away the solver's guesses."""
     live = session.mastermind
     return bool(live and live.game.board.over and not live.match.mid_duel)
 

@@ -28,7 +28,7 @@ class Possibilities:
 
     @property
     def allowed(self) -> bool:
-        """In a duel the player's own round must do without the panel."""
+        """Whether the panel may be shown. In a duel the player's own round must do without it."""
         match = self._match
         return not match.mid_duel or (match.stage != "secret" and not match.is_players_round)
 

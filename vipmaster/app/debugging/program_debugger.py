@@ -107,7 +107,7 @@ class ProgramDebugger(Debugger):
         return self.reload(self.read_files(), repeat_keys=bool(text))
 
     def _restart_command(self, restart: Callable[[Core, str], None], _: Core, text: str) -> str:
-        """`reset` or `run`. It loads the files if they have changed, or says why it cannot."""
+        """Carry out `reset` or `run`. Load the files if they have changed, or say why not."""
         arguments.nothing(text)
         try:
             cartridge = self.read_files()

@@ -95,7 +95,10 @@ class ClientBreakpoints:
 
 
 def _has_lost_its_name(wanted: ClientBreakpoint, point: Point | None) -> bool:
-    """When a label has gone, a reload follows the line, but the editor still shows the name."""
+    """Whether a function breakpoint's label has gone.
+
+    When a label has gone, a reload follows the line, but the editor still shows the name.
+    """
     is_by_name = wanted.kind == "function breakpoint"
     return is_by_name and isinstance(point, Breakpoint) and point.target is None
 

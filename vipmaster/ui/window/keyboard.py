@@ -70,7 +70,7 @@ def latin_letter(event: pygame.event.Event) -> str:
 
 
 def literal_key(event: pygame.event.Event) -> int | None:
-    """In a Mastermind a key types what is printed on it. AZERTY's digits need no Shift."""
+    """The VIP key for a Mastermind: the one printed on the key. AZERTY's digits need no Shift."""
     if event.scancode in _NUMBER_PAD:
         return _NUMBER_PAD[event.scancode]
     place = _PLACES.get(event.scancode, "")
@@ -78,5 +78,5 @@ def literal_key(event: pygame.event.Event) -> int | None:
 
 
 def grid_key(event: pygame.event.Event) -> int | None:
-    """In other programs the keypad lies on the left of the keyboard, whatever its letters."""
+    """The VIP key for other programs, by its place on the left of the keyboard."""
     return GRID.get(_PLACES.get(event.scancode, ""))

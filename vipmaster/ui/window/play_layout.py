@@ -68,7 +68,7 @@ def _beside_keypad(body: Box) -> PlayLayout:
 
 
 def _under_display(body: Box, with_pegs: bool) -> PlayLayout:
-    """In a tall window: the display right across, and under it the rest."""
+    """Lay out a tall window, with the display right across and the rest under it."""
     display, below = _display_over(body, _PEG_BOARD_HEIGHT if with_pegs else 0)
     left = below.column(0, below.width - _PEG_BOARD_WIDTH - GAP) if with_pegs else below
     keypad = left.row(0, left.height - _UNDER_KEYPAD - GAP)

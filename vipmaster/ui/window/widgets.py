@@ -22,9 +22,10 @@ def button(
     size: float = 15,
     release: Action | None = None,
 ) -> None:
-    """With no action it is greyed out. The key goes under the label if there is room.
+    """Draw a button.
 
-    With a `release`, the action starts as the button goes down, and that ends it.
+    With no action it is greyed out. The key goes under the label if there is room. With a
+    `release`, the action starts as the button goes down, and that ends it.
     """
     skin = canvas.skin
     face, ink, key_ink = skin.control, skin.text, skin.dim

@@ -365,7 +365,7 @@ def draw(state: MachineState, ram: bytearray, vx: int, y_and_height: int) -> Non
 
 @_defines("004B", 48, acts_at=40)
 def switch_display_on(state: MachineState, ram: bytearray, _: int, __: int) -> None:
-    """On a VIP this calls the code with which RCA's interpreter does so as it starts."""
+    """Turn the display on. On a VIP this calls the code with which RCA's interpreter does so."""
     state.clock.display_on = True
 
 

@@ -12,7 +12,10 @@ from vipmaster.ui.dap.console import is_expression
 
 
 def evaluate(adapter: Adapter, request: arguments.Evaluate) -> Json:
-    """Only the console takes commands, so that hovering over a word can never run one."""
+    """Evaluate an expression, or run a command.
+
+    Only the console takes commands, so that hovering over a word can never run one.
+    """
     debugger = adapter.debugger
     if request.context in ("repl", "") and not is_expression(debugger, request.expression):
         before = debugger.machine.snapshot()

@@ -47,7 +47,7 @@ class Help(Dialog):
         self._shows_notes = not self._shows_notes
 
     def _draw_notes(self, box: Box, notes: Notes) -> None:
-        """With the keypad beside them, since they name the VIP's keys and not the keyboard's."""
+        """Draw a program's notes beside the keypad, since they name the VIP's keys."""
         side = box.column(-260, 260)
         draw_keypad(self.canvas, side.row(0, 260), self.session)
         self.canvas.pointer.targets.clear()

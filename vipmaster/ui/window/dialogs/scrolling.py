@@ -35,7 +35,7 @@ def scroll_bar(canvas: Canvas, box: Box, scroll: Scroll) -> None:
 
 
 def draw_notes(canvas: Canvas, box: Box, notes: Notes, size: float) -> None:
-    """In a fixed-width font, as their tables and drawings need."""
+    """Draw a program's notes in a fixed-width font, as their tables and drawings need."""
     inner = scrolling_box(canvas, box, notes.scroll).inset(6, 2)
     letter = max(canvas.text_width("0" * 50, size, "mono") / 50, 1)
     pitch = letter * 2.3

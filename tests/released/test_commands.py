@@ -1,6 +1,8 @@
 """Scripts that use the commands: their flags, their JSON, and the text that a pipe gets."""
 
+import argparse
 import hashlib
+import importlib
 import json
 import re
 from pathlib import Path
@@ -9,6 +11,7 @@ import pytest
 
 HERE = Path(__file__).parent
 ANSWERS = json.loads((HERE / "answers.json").read_bytes())
+FLAGS = json.loads((HERE / "flags.json").read_bytes())
 RULES = "3x4 --tries 9 --no-repeats"
 DEAL = f"{RULES} --seed 1 --secret 123"
 # Between them, these hold every released command and flag.
@@ -51,6 +54,29 @@ def test_every_command_and_flag_is_still_accepted(piped, line):
     Path("game.ch8").write_bytes(b"\x12\x00")
     Path("saved.json").write_bytes((HERE / "saves" / "duel-mid-round.json").read_bytes())
     piped("", *line.split())
+
+
+@pytest.mark.parametrize("command", FLAGS)
+def test_every_abbreviation_still_means_its_flag(command):
+    parser = argparse.ArgumentParser()
+    importlib.import_module(f"vipmaster.cli.{command}").configure(parser)
+    actions = parser._option_string_actions
+    for flag in FLAGS[command]:
+        for short in (flag[:length] for length in range(3, len(flag))):
+            if sum(other.startswith(short) for other in FLAGS[command]) == 1:
+                matches = [short] if short in actions else filter(re.compile(short).match, actions)
+                assert [actions[name].dest for name in matches] == [actions[flag].dest], short
+
+
+def test_the_abbreviations_that_newer_flags_share_still_work(piped):
+    for short, full in (
+        ("hint 4 --s entropy --json", "hint 4 --strategy entropy --json"),
+        ("solve 4 --n --seed 1 --json", "solve 4 --no-repeats --seed 1 --json"),
+    ):
+        assert piped("", *short.split()) == piped("", *full.split())
+    Path("game.8o").write_text(": main  v0 := N  v1 := M\n")
+    piped("", "asm", "game.8o", "--d", "N=3", "-D", "M=4", "-o", "game.ch8")
+    assert Path("game.ch8").read_bytes().hex() == "60036104"
 
 
 @pytest.mark.parametrize("line", ANSWERS)

@@ -4,11 +4,13 @@ import argparse
 
 from vipmaster.cli.conversation import Conversation
 from vipmaster.cli.notes import note
+from vipmaster.cli.options import keep_abbreviation
 from vipmaster.cli.typed_game import add_typed_game, typed_game_from
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_typed_game(parser)
+    keep_abbreviation(parser, "--s", dest="strategy")
     parser.add_argument(
         "--ask", action="store_true", help="play a whole game: it guesses, and you type the replies"
     )

@@ -3,6 +3,7 @@
 import argparse
 import re
 from collections.abc import Callable
+from typing import Any
 
 from vipmaster.vip.model import MODELS
 from vipmaster.vip.quirks import AUTO, QUIRKS, SETS, check_speed, parse_quirks
@@ -20,7 +21,7 @@ def add_game(parser: argparse.ArgumentParser, required: bool = False) -> None:
     add_display(parser)
     parser.set_defaults(define=[], layout=None)  # `layout` stands in for --display in our game.
     parser.set_defaults(quirks=None, speed=None, native=False, interpreter=None, monitor=None)
-    parser.set_defaults(watched=False)
+    parser.set_defaults(watched=False)  # Whether a person has the window or a terminal.
 
 
 def add_program(parser: argparse.ArgumentParser, required: bool = False) -> None:
@@ -31,6 +32,7 @@ def add_program(parser: argparse.ArgumentParser, required: bool = False) -> None
     )
     add_defines(parser)
     _add_setup(parser)
+    keep_abbreviation(parser, "--n", dest="no_repeats", action="store_true")
 
 
 def _add_setup(parser: argparse.ArgumentParser) -> None:
@@ -83,14 +85,14 @@ def add_defines(parser: argparse.ArgumentParser) -> None:
         "-D",
         "--define",
         metavar="NAME=VALUE",
-        type=_define,
+        type=parse_define,
         action="append",
         default=[],
         help="set a constant; this wins over the source's own :const",
     )
 
 
-def _define(text: str) -> tuple[str, float]:
+def parse_define(text: str) -> tuple[str, float]:
     from vipmaster.octo.assembly.assembler import check_define
     from vipmaster.octo.assembly.calc import parse_real
 
@@ -137,6 +139,11 @@ def add_strategy(parser: argparse.ArgumentParser) -> None:
 
 def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def keep_abbreviation(parser: argparse.ArgumentParser, short: str, **how: Any) -> None:
+    """Keep the meaning of a released flag's abbreviation, which a newer flag also starts with."""
+    parser.add_argument(short, help=argparse.SUPPRESS, **how)
 
 
 def whole_number(least: int) -> Callable[[str], int]:

@@ -102,6 +102,10 @@ class Canvas:
     def text_width(self, text: str, size: float, face: Face = "plain") -> float:
         return self._fonts.width(_drawable(text), face, self._font_pixels(size, face)) / self._scale
 
+    def digit_width(self, size: float, face: Face = "plain") -> float:
+        """The width of one digit, taken over many since a text's width is in whole pixels."""
+        return max(self.text_width("0" * 50, size, face) / 50, 1)
+
     def text(
         self,
         text: str,

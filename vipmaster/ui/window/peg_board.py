@@ -13,12 +13,12 @@ from vipmaster.game.layout import MAX_TRIES
 from vipmaster.solver import Reply, Rules
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.geometry import Box, Point
+from vipmaster.ui.window.play_layout import PEG_BOARD_HEIGHT, PEG_BOARD_WIDTH
 from vipmaster.ui.window.pointer import Target
 from vipmaster.ui.window.toolbar import Toolbar
 from vipmaster.ui.window.widgets import card, mark, peg
 
 DOUBLE_CLICK_SECONDS = 0.45
-SMALLEST_BOARD = (418, 636)
 # On the smallest board. A larger one has them in proportion.
 RADIUS = 17
 SLOT_PITCH = 46
@@ -56,7 +56,7 @@ class PegBoard:
         self._open_slots = []
         if self._chosen not in tuple(rules.symbols):
             self._chosen = None
-        self._zoom = min(box.width / SMALLEST_BOARD[0], box.height / SMALLEST_BOARD[1], 1.5)
+        self._zoom = min(box.width / PEG_BOARD_WIDTH, box.height / PEG_BOARD_HEIGHT, 1.5)
         height = min((inner.height - 132) / (MAX_TRIES + 1), LARGEST_ROW_HEIGHT)
         self._draw_secret(inner.row(0, height), rules)
         self._canvas.fill(inner.row(height + 3, 1), self._canvas.skin.control)

@@ -6,7 +6,7 @@ from vipmaster.ui.window.geometry import Box
 
 GAP = 14
 BEZEL = 16  # Around the picture.
-_PEG_BOARD_WIDTH, _PEG_BOARD_HEIGHT = 418, 636
+PEG_BOARD_WIDTH, PEG_BOARD_HEIGHT = 418, 636  # At the least.
 _PANEL_WIDTH = 240
 _CONTROLS_HEIGHT = 52
 _LEAST_BELOW_DISPLAY = 206
@@ -45,7 +45,7 @@ def _split_off_panel(room: Box) -> tuple[Box, Box]:
 
 def _beside_pegs(body: Box) -> PlayLayout:
     """The display over the keypad and the status, and the pegs down the right."""
-    width = max(_PEG_BOARD_WIDTH, 0.3 * body.width)
+    width = max(PEG_BOARD_WIDTH, 0.3 * body.width)
     display, below = _display_over(body.column(0, body.width - width - GAP), _LEAST_BELOW_DISPLAY)
     upper = below.row(0, below.height - _CONTROLS_HEIGHT - 12)
     # With height to spare the controls run under the keypad too, and that can then be wider.
@@ -69,12 +69,12 @@ def _beside_keypad(body: Box) -> PlayLayout:
 
 def _under_display(body: Box, with_pegs: bool) -> PlayLayout:
     """Lay out a tall window, with the display right across and the rest under it."""
-    display, below = _display_over(body, _PEG_BOARD_HEIGHT if with_pegs else 0)
-    left = below.column(0, below.width - _PEG_BOARD_WIDTH - GAP) if with_pegs else below
+    display, below = _display_over(body, PEG_BOARD_HEIGHT if with_pegs else 0)
+    left = below.column(0, below.width - PEG_BOARD_WIDTH - GAP) if with_pegs else below
     keypad = left.row(0, left.height - _UNDER_KEYPAD - GAP)
     status = left.row(-_UNDER_KEYPAD, _UNDER_KEYPAD - _CONTROLS_HEIGHT - 12)
     controls = left.row(-_CONTROLS_HEIGHT, _CONTROLS_HEIGHT)
-    pegs = below.column(-_PEG_BOARD_WIDTH, _PEG_BOARD_WIDTH) if with_pegs else None
+    pegs = below.column(-PEG_BOARD_WIDTH, PEG_BOARD_WIDTH) if with_pegs else None
     return PlayLayout(display, keypad, status, controls, pegs)
 
 

@@ -3,7 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from vipmaster.app.scroll import Scroll
 from vipmaster.ui.window.geometry import Box, Point
+
+WHEEL_LINES = 3  # for each notch
 
 Action = Callable[[], object]
 Move = Callable[[Point], object]
@@ -20,6 +23,11 @@ class Target:
     release: Move | None = None
     right_click: Action | None = None
     wheel: Callable[[int], object] | None = None
+
+
+def wheel_target(box: Box, scroll: Scroll) -> Target:
+    """A place where the wheel scrolls a list."""
+    return Target(box, wheel=lambda notches: scroll.move(-WHEEL_LINES * notches))
 
 
 class Pointer:

@@ -1,12 +1,15 @@
 """The panel of the codes that are still possible, and of the digits that each row can hold."""
 
+import math
+
 from vipmaster.app.coach.possibilities import Possible
+from vipmaster.app.scroll import Scroll
 from vipmaster.config.skins import mix
 from vipmaster.config.texts import Texts
 from vipmaster.solver import Rules
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.geometry import Box
-from vipmaster.ui.window.pointer import Target
+from vipmaster.ui.window.pointer import wheel_target
 from vipmaster.ui.window.widgets import card, peg
 
 _ROW_HEIGHT = 25
@@ -19,7 +22,7 @@ class CandidatesPanel:
     def __init__(self, canvas: Canvas, texts: Texts) -> None:
         self._canvas, self._texts = canvas, texts
         self._listed: Possible | None = None
-        self._first_line = 0
+        self._scroll = Scroll()
 
     def draw(self, box: Box, rules: Rules, possible: Possible | None) -> None:
         canvas, inner = self._canvas, box.inset(14, 10)
@@ -27,7 +30,7 @@ class CandidatesPanel:
         canvas.text(self._texts("panel.title"), inner.row(0, 26), 17, face="bold")
         canvas.paragraph(self._texts("panel.counted"), inner.row(-34, 34), 12, canvas.skin.dim)
         if possible is not self._listed:
-            self._listed, self._first_line = possible, 0
+            self._listed, self._scroll = possible, Scroll()
         if possible:
             rows = inner.row(30, _ROW_HEIGHT * rules.rows)
             self._draw_rows(rows, rules, possible)
@@ -49,16 +52,11 @@ class CandidatesPanel:
         canvas = self._canvas
         across = max(int(box.width / canvas.text_width("0" * (rules.rows + 1), 14, "mono")), 1)
         lines = max(int(box.height / _CODE_HEIGHT) - 1, 1)
-        last_start = max(-(-len(codes) // across) - lines, 0)
-        self._first_line = min(self._first_line, last_start)
-        rest = codes[self._first_line * across :]
+        rest = codes[self._scroll.view(math.ceil(len(codes) / across), lines).start * across :]
         cells = box.row(0, lines * _CODE_HEIGHT).grid(lines, across, 0)
         for cell, code in zip(cells, rest, strict=False):
             canvas.text(code, cell, 14, face="mono")
         if (more := len(rest) - len(cells)) > 0 or not codes:
             note = self._texts("panel.more" if codes else "panel.none", count=f"{more:,}")
             canvas.text(note, box.row(-_CODE_HEIGHT, _CODE_HEIGHT), 13, canvas.skin.dim)
-        canvas.pointer.add(Target(box, wheel=self._scroll))
-
-    def _scroll(self, notches: int) -> None:
-        self._first_line = max(self._first_line - 3 * notches, 0)
+        canvas.pointer.add(wheel_target(box, self._scroll))

@@ -15,7 +15,6 @@ from vipmaster.debugger.symbols import Line, Place, file_name
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.debugger.pane import (
     CODE_SIZE,
-    WHEEL_LINES,
     character_width,
     draw_dot,
     draw_mark,
@@ -23,7 +22,7 @@ from vipmaster.ui.window.debugger.pane import (
     pane,
 )
 from vipmaster.ui.window.geometry import Box
-from vipmaster.ui.window.pointer import Target
+from vipmaster.ui.window.pointer import WHEEL_LINES, Target
 from vipmaster.vip import Phase
 
 _COST = 58

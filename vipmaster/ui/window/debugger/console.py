@@ -10,9 +10,9 @@ from vipmaster.app.debugging.debug_driver import DebugDriver
 from vipmaster.app.line_editor import LineEditor
 from vipmaster.config.texts import Texts
 from vipmaster.ui.window.canvas import Canvas
-from vipmaster.ui.window.debugger.pane import CODE_SIZE, WHEEL_LINES, characters_in, lines_in
+from vipmaster.ui.window.debugger.pane import CODE_SIZE, characters_in, lines_in
 from vipmaster.ui.window.geometry import Box
-from vipmaster.ui.window.pointer import Target
+from vipmaster.ui.window.pointer import WHEEL_LINES, Target
 from vipmaster.ui.window.widgets import text_field
 
 _PAGE_LINES = 7

@@ -13,13 +13,12 @@ from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.debugger.field import Edit, Field
 from vipmaster.ui.window.debugger.pane import (
     CODE_SIZE,
-    WHEEL_LINES,
     character_width,
     lines_in,
     pane,
 )
 from vipmaster.ui.window.geometry import Box
-from vipmaster.ui.window.pointer import Action, Target
+from vipmaster.ui.window.pointer import WHEEL_LINES, Action, Target
 
 _ADDRESS_CHARACTERS = 5.5
 _SPRITE_WIDTH = 56

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
+from vipmaster.app.scroll import Scroll
 from vipmaster.config.skins import Colour
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.geometry import Box
-from vipmaster.ui.window.pointer import Action, Target
+from vipmaster.ui.window.pointer import Action, Target, wheel_target
 from vipmaster.ui.window.widgets import button
 
 CODE_SIZE = 13
 LINE_HEIGHT = 17
-WHEEL_LINES = 3
 
 Item = TypeVar("Item")
 
@@ -35,7 +35,7 @@ def lines_in(box: Box) -> list[Box]:
 
 
 def character_width(canvas: Canvas) -> float:
-    return max(canvas.text_width("0" * 50, CODE_SIZE, "mono") / 50, 1)
+    return canvas.digit_width(CODE_SIZE, "mono")
 
 
 def characters_in(canvas: Canvas, width: float) -> int:
@@ -60,22 +60,15 @@ def draw_cross(canvas: Canvas, box: Box, delete: Action) -> None:
     canvas.pointer.add(Target(box, delete))
 
 
-class Scroller:
-    """Chooses the part of a list that a pane shows, and draws a bar if there is more."""
-
-    def __init__(self) -> None:
-        self.first = 0
-
-    def visible(self, canvas: Canvas, body: Box, items: Sequence[Item]) -> list[tuple[Box, Item]]:
-        """Return each item in view, with its line."""
-        lines = lines_in(body)
-        self.first = max(min(self.first, len(items) - len(lines)), 0)
-        canvas.pointer.add(Target(body, wheel=self._turn))
-        if len(items) > len(lines):
-            unit = body.height / len(items)
-            bar = body.row(self.first * unit, len(lines) * unit)
-            canvas.fill(bar.column(body.width + 4, 3), canvas.skin.dim, 1.5)
-        return list(zip(lines, items[self.first :], strict=False))
-
-    def _turn(self, notches: int) -> None:
-        self.first -= WHEEL_LINES * notches
+def scrolled_lines(
+    canvas: Canvas, body: Box, items: Sequence[Item], scroll: Scroll
+) -> list[tuple[Box, Item]]:
+    """Return each item in view with its line, and draw a bar if there are more."""
+    lines = lines_in(body)
+    in_view = items[scroll.view(len(items), len(lines))]
+    canvas.pointer.add(wheel_target(body, scroll))
+    if len(items) > len(lines):
+        unit = body.height / len(items)
+        bar = body.row(scroll.first * unit, len(lines) * unit)
+        canvas.fill(bar.column(body.width + 4, 3), canvas.skin.dim, 1.5)
+    return list(zip(lines, in_view, strict=False))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from vipmaster.app.debugging.debug_driver import DebugDriver
 from vipmaster.app.debugging.panes.watches import WatchRow, watch_rows
+from vipmaster.app.scroll import Scroll
 from vipmaster.config.skins import mix
 from vipmaster.config.texts import Texts
 from vipmaster.debugger.breakpoints import Breakpoint
@@ -14,12 +15,12 @@ from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.debugger.console import Console
 from vipmaster.ui.window.debugger.pane import (
     CODE_SIZE,
-    Scroller,
     character_width,
     characters_in,
     draw_cross,
     draw_dot,
     pane,
+    scrolled_lines,
 )
 from vipmaster.ui.window.geometry import Box
 from vipmaster.ui.window.pointer import Target
@@ -46,7 +47,7 @@ class WatchPane:
     ) -> None:
         self._canvas, self._texts, self._live = canvas, texts, live
         self._console, self._show = console, show
-        self._scroller = Scroller()
+        self._scroll = Scroll()
         self._count: int | None = None  # Of the rows when it was last drawn.
 
     def draw(self, box: Box) -> None:
@@ -61,9 +62,9 @@ class WatchPane:
             canvas.paragraph(texts("debugger.no_watches"), body.inset(0, 4), 13, canvas.skin.dim)
         lines = _wrapped(rows, characters_in(canvas, body.width - 2 * _MARGIN))
         if self._count is not None and len(rows) > self._count and rows[-1].point:
-            self._scroller.first = len(lines)  # Bring the new one into view.
+            self._scroll.first = len(lines)  # Bring the new one into view.
         self._count = len(rows)
-        for place, line in self._scroller.visible(canvas, body, lines):
+        for place, line in scrolled_lines(canvas, body, lines, self._scroll):
             self._draw_line(place, line)
 
     def _draw_line(self, box: Box, line: _Line) -> None:

@@ -67,7 +67,7 @@ class Files(Dialog):
     def _draw_heading(self, box: Box) -> None:
         """A long path loses its middle, since its end says most."""
         where, size = self._browser.where, 14
-        room = int(box.width / max(self.canvas.text_width("0" * 50, size) / 50, 1))
+        room = int(box.width / self.canvas.digit_width(size))
         if len(where) > room:
             where = f"{where[: room // 4]}\N{HORIZONTAL ELLIPSIS}{where[-(room * 3 // 4) :]}"
         self.canvas.text(where, box, size, self.canvas.skin.dim)

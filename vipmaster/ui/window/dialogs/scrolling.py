@@ -4,9 +4,8 @@ from vipmaster.app.browser.notes import Notes
 from vipmaster.app.scroll import Scroll
 from vipmaster.ui.window.canvas import Canvas
 from vipmaster.ui.window.geometry import Box, Point
-from vipmaster.ui.window.pointer import Target
+from vipmaster.ui.window.pointer import Target, wheel_target
 
-_LINES_A_NOTCH = 3
 _BAR_WIDTH = 16
 _SHORTEST_THUMB = 28
 
@@ -14,7 +13,7 @@ _SHORTEST_THUMB = 28
 def scrolling_box(canvas: Canvas, box: Box, scroll: Scroll) -> Box:
     """Draw a box that the wheel scrolls, and return its inside, less the room for a scroll bar."""
     canvas.fill(box, canvas.skin.background, 8)
-    canvas.pointer.add(Target(box, wheel=lambda notches: scroll.move(-_LINES_A_NOTCH * notches)))
+    canvas.pointer.add(wheel_target(box, scroll))
     return box.column(0, box.width - _BAR_WIDTH + 6).inset(6)
 
 
@@ -37,7 +36,7 @@ def scroll_bar(canvas: Canvas, box: Box, scroll: Scroll) -> None:
 def draw_notes(canvas: Canvas, box: Box, notes: Notes, size: float) -> None:
     """Draw a program's notes in a fixed-width font, as their tables and drawings need."""
     inner = scrolling_box(canvas, box, notes.scroll).inset(6, 2)
-    letter = max(canvas.text_width("0" * 50, size, "mono") / 50, 1)
+    letter = canvas.digit_width(size, "mono")
     pitch = letter * 2.3
     lines = notes.visible(int(inner.width / letter), int(inner.height / pitch))
     for number, line in enumerate(lines):

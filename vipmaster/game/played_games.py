@@ -9,7 +9,7 @@ from vipmaster.solver import Reply, Turn
 
 
 class PlayedGame(NamedTuple):
-    """One game of a match, as the review and the player's record need it.
+    """One game of a match, as a review needs it.
 
     `side` is None outside a duel, and `secret` is None until the screen has shown it.
     """

@@ -20,9 +20,8 @@ from vipmaster.ui.terminal.paging import PagedText
 from vipmaster.vip.model import WIDTH
 
 _LEAST_LINES = 16  # For the picture.
-_FIVE_ROW_LINES = (
-    24  # Lindley draws nothing below these, which leaves room for the solver's reason.
-)
+# Lindley draws nothing below these, which leaves room for the solver's reason.
+_FIVE_ROW_LINES = 24
 _LISTED = (
     "resume",
     "hint",

@@ -28,3 +28,14 @@ def match_with(secret, keys="", rules=FOUR):
 
 def guesses_of(game):
     return [turn.guess for turn in game.board.turns]
+
+
+def wins_side_by_side(theirs, ours, secret, chance, odds, keys):
+    """Plays both games to the end with the same keys, and compares them at every key wait."""
+    while not theirs.board.over:
+        assert ours.machine.display() == theirs.machine.display()
+        pressed = "F" + secret if chance.random() < odds else chance.choice(keys)
+        typed(theirs, pressed)
+        typed(ours, pressed)
+    assert ours.machine.display() == theirs.machine.display()
+    return ours.board.won

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.game.playing import FIVE, cartridge_for, guesses_of, typed
+from tests.game.playing import FIVE, cartridge_for, guesses_of, typed, wins_side_by_side
 from tests.solver.oracle import marks, turns_against
 from vipmaster.game.cartridge import Cartridge
 from vipmaster.game.exhaustive import play_out
@@ -84,13 +84,5 @@ def test_every_key_wait_shows_the_pixels_of_his_listing(original):
     for seed in range(300):
         theirs, ours = (typed(Game(one, seed), "") for one in (original, OURS))
         secret = typed(Game(cartridge_for(Rules(5, 8, tries=1)), seed), "00000").board.secret
-        while not theirs.board.over:
-            assert ours.machine.display() == theirs.machine.display()
-            keys = (
-                "F" + secret if chance.random() < 0.01 else chance.choice("01234567" * 4 + "8AFF")
-            )
-            typed(theirs, keys)
-            typed(ours, keys)
-        assert ours.machine.display() == theirs.machine.display()
-        wins += ours.board.won
+        wins += wins_side_by_side(theirs, ours, secret, chance, 0.01, "01234567" * 4 + "8AFF")
     assert 50 < wins < 250

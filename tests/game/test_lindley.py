@@ -6,7 +6,7 @@ import random
 import numpy as np
 import pytest
 
-from tests.game.playing import FOUR, cartridge_for, game_with, typed
+from tests.game.playing import FOUR, cartridge_for, game_with, typed, wins_side_by_side
 from vipmaster.game.cartridge import Cartridge
 from vipmaster.game.exhaustive import play_out, tries_needed
 from vipmaster.game.game import Game
@@ -49,15 +49,7 @@ def test_every_key_wait_shows_the_pixels_of_1978(original):
     for seed in range(300):
         theirs, ours = (typed(Game(one, seed), "") for one in (original, cartridge_for(FOUR)))
         secret = play_out(Game(original, seed), solver).board.secret
-        while not theirs.board.over:
-            assert ours.machine.display() == theirs.machine.display()
-            keys = (
-                "F" + secret if chance.random() < 0.015 else chance.choice("123456" * 4 + "07AEFF")
-            )
-            typed(theirs, keys)
-            typed(ours, keys)
-        assert ours.machine.display() == theirs.machine.display()
-        wins += ours.board.won
+        wins += wins_side_by_side(theirs, ours, secret, chance, 0.015, "123456" * 4 + "07AEFF")
     assert 50 < wins < 250
 
 

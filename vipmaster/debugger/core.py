@@ -19,9 +19,8 @@ from vipmaster.debugger.symbols import Line, Place, Symbols
 from vipmaster.debugger.variables import CDP1802, CHIP8, here
 from vipmaster.octo import SourceMap
 from vipmaster.vip import Snapshot, Vip
-from vipmaster.vip.input.keypad_driver import KeypadDriver
+from vipmaster.vip.input.keypad_driver import MOST_QUEUED, KeypadDriver
 
-MOST_QUEUED_KEYS = 4096  # As many as a saved game can hold.
 _MOST_UNDOS = 1000
 
 
@@ -177,8 +176,8 @@ class Core:
     def type(self, keys: Iterable[int]) -> None:
         """Queue presses. Each is made when the program asks for it."""
         keypad, presses = self.timeline.keypad, list(keys)
-        if (total := len(keypad.queue) + len(presses)) > MOST_QUEUED_KEYS:
-            raise CommandError(f"at most {MOST_QUEUED_KEYS} keys can be queued, not {total}")
+        if (total := len(keypad.queue) + len(presses)) > MOST_QUEUED:
+            raise CommandError(f"at most {MOST_QUEUED} keys can be queued, not {total}")
         keypad.type(presses)
         self.timeline.sync()
 

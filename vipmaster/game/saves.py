@@ -19,7 +19,7 @@ from vipmaster.support.files import MIB, decode_text, read_limited, write_atomic
 from vipmaster.support.text import printable
 from vipmaster.vip import Snapshot, format_keys, parse_keys
 from vipmaster.vip.formats.pictures import screen_text
-from vipmaster.vip.input.keypad_driver import HOLD_FRAMES
+from vipmaster.vip.input.keypad_driver import HOLD_FRAMES, MOST_QUEUED
 from vipmaster.vip.model import WIDTH
 from vipmaster.vip.rom import Rom
 
@@ -27,7 +27,6 @@ FORMAT = "vipmaster-save"
 VERSION = 2
 SIZE_LIMIT = 8 * MIB
 MOST_VALUES = 20_000  # A save has a few hundred, and millions would take too much memory to read.
-MOST_QUEUED = 4096
 MOST_KEY_EVENTS = 200_000  # Of more, the earliest are left out. Playing on does not need them.
 
 _NOT_A_SAVE = "this is not a vipmaster saved game"

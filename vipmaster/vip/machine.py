@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from operator import index
 from typing import TYPE_CHECKING
 
+from vipmaster.support.arguments import check_type
 from vipmaster.vip.accesses import Accesses, next_accesses
 from vipmaster.vip.board import engine as board
 from vipmaster.vip.cdp1802 import Cdp1802
@@ -350,9 +351,8 @@ def _check_stops(stops: object) -> None:
         return
 
 
-def _checked_snapshot(snapshot: object) -> Snapshot:
-    if not isinstance(snapshot, Snapshot):
-        raise ValueError(f"expected a Snapshot, not {type(snapshot).__name__}")
+def _checked_snapshot(snapshot: Snapshot) -> Snapshot:
+    check_type(snapshot, Snapshot, "a Snapshot")
     return snapshot
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from vipmaster.app.browser.listing import Entry, list_folder, matching, ways_up
+from vipmaster.app.browser.listing import Entry, is_save_name, list_folder, matching, ways_up
 from vipmaster.app.browser.notes import Notes, notes_beside
 from vipmaster.app.line_editor import LineEditor
 from vipmaster.app.scroll import Scroll
@@ -275,7 +275,7 @@ class SaveBrowser(Browser):
     def _refresh(self) -> None:
         place, _ = self._split_typed()
         entries = matching(self._listing(place), "")
-        self._show(place, [e for e in entries if e.is_folder or _is_save(e.name)])
+        self._show(place, [e for e in entries if e.is_folder or is_save_name(e.name)])
 
     def _select_named(self, name: str) -> None:
         """Select nothing, so that Enter saves in the folder that has just been entered."""
@@ -285,10 +285,11 @@ class SaveBrowser(Browser):
             return self.selected.path
         place, name = self._split_typed()
         path = Path(os.path.normpath((place or Path()) / name))
-        return path if not name or _is_save(name) or path.is_dir() else Path(f"{path}{SAVE_SUFFIX}")
+        is_complete = not name or is_save_name(name) or path.is_dir()
+        return path if is_complete else Path(f"{path}{SAVE_SUFFIX}")
 
     def _act_on(self, path: Path) -> None:
-        if not _is_save(path.name):  # The line names a folder that is not there.
+        if not is_save_name(path.name):  # The line names a folder that is not there.
             self.message = self.why_empty
         elif path.exists() and path != self._may_replace:
             self._may_replace = path
@@ -296,7 +297,3 @@ class SaveBrowser(Browser):
         else:
             self.session.save(path)
             self.done = True
-
-
-def _is_save(name: str) -> bool:
-    return name.lower().endswith(SAVE_SUFFIX)

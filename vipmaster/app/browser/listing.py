@@ -76,6 +76,10 @@ def matching(entries: Iterable[Entry], text: str) -> list[Entry]:
     return [entry for _, entry in shown]
 
 
+def is_save_name(name: str) -> bool:
+    return name.lower().endswith(SAVE_SUFFIX)
+
+
 def _without_notes(entries: list[Entry]) -> list[Entry]:
     is_text = [not e.is_folder and e.name.lower().endswith(NOTES_SUFFIX) for e in entries]
     pairs = list(zip(entries, is_text, strict=True))
@@ -89,7 +93,7 @@ def _newest_first(entries: list[Entry]) -> list[Entry]:
         with suppress(OSError, ValueError, OverflowError):
             time = entry.path.stat().st_mtime
             date = f"{datetime.fromtimestamp(time):%Y-%m-%d %H:%M}"
-            is_save = not entry.is_folder and entry.name.lower().endswith(SAVE_SUFFIX)
+            is_save = not entry.is_folder and is_save_name(entry.name)
             dated.append(((is_save, time), entry._replace(detail=date)))
     return [entry for _, entry in sorted(dated, reverse=True)]
 

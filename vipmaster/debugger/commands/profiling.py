@@ -2,12 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 
 from vipmaster.debugger.core import Core
 from vipmaster.debugger.stops import Motion, Reason, Stop, call_sites, depth
-from vipmaster.debugger.variables import is_idle
-from vipmaster.vip import Fault, Vip
+from vipmaster.vip import Vip
 from vipmaster.vip.clock import FRAME
 
 _SLICE = 10 * FRAME
@@ -21,13 +19,9 @@ def profile(core: Core, start: int) -> Motion:
     replayer = Vip(core.machine.rom)
     history.restore(replayer, start)
     tally = _Tally(replayer)
-    with suppress(Fault):
-        while replayer.cycles < end:
-            until = end if is_idle(replayer) else min(end, replayer.cycles + _SLICE)
-            history.play(replayer, until, observer=tally.note)
-            history.redo_edit(replayer)
-            tally.note(replayer)
-            yield
+    for _ in history.play_in_strides(replayer, end, _SLICE, observer=tally.note):
+        tally.note(replayer)
+        yield
     return Stop(Reason.REPORT, "\n".join(tally.rows(core)))
 
 

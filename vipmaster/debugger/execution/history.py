@@ -6,7 +6,7 @@ but not yet the keys that moved there: those are the first thing to happen after
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from operator import attrgetter
 from typing import NamedTuple
@@ -198,6 +198,22 @@ class History:
         if machine is self._machine and self._present is None:  # There are no keys to replay.
             return machine.run_to_cycle(until, stop_at=stops, observer=observer)
         return replay(machine, self._log, until, stops, observer)
+
+    def play_in_strides(
+        self,
+        machine: Vip,
+        end: int,
+        stride: int,
+        stops: Collection[int] = (),
+        observer: Observer | None = None,
+    ) -> Iterator[int | None]:
+        """Replay up to `end` or a fault. Yield after each part, with the stop that ended it."""
+        with suppress(Fault):
+            while machine.cycles < end:
+                until = end if is_idle(machine) else min(end, machine.cycles + stride)
+                address = self.play(machine, until, stops, observer)
+                self.redo_edit(machine)
+                yield address
 
     def redo_edit(self, machine: Vip) -> None:
         """Make the edit that was made at this moment, if there was one."""

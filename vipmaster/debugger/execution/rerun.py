@@ -150,13 +150,7 @@ class Rerun:
 
     def _replay(self, end: int, stops: Collection[int] = ()) -> Iterator[int | None]:
         """Take the old run on to `end`. Yield after each part, with the stop that ended it."""
-        replayer, history = self._replayer, self._history
-        with suppress(Fault):  # The old run may have ended in one.
-            while replayer.cycles < end:
-                until = end if is_idle(replayer) else min(end, replayer.cycles + _STRIDE)
-                address = history.play(replayer, until, stops)
-                history.redo_edit(replayer)
-                yield address
+        return self._history.play_in_strides(self._replayer, end, _STRIDE, stops)
 
     def _hand_over_keys(self) -> None:
         """Have the keypad go on as the old one would, or else leave no key down."""

@@ -20,6 +20,7 @@ from vipmaster.vip.formats.foreign import foreign_binary, foreign_text
 from vipmaster.vip.formats.hextext import Chunk, HexError, Line, significant_lines
 from vipmaster.vip.formats.intelhex import read_intel_hex
 from vipmaster.vip.formats.listing import read_listing
+from vipmaster.vip.memory import MONITOR_START
 from vipmaster.vip.rom import ProgramError
 
 TWO_PAGE_SUFFIX = ".c8tp"
@@ -27,7 +28,6 @@ BINARY_SUFFIXES = (".ch8", ".c8", ".rom", ".bin", TWO_PAGE_SUFFIX)
 _PROGRAM_SUFFIXES = (*BINARY_SUFFIXES, ".hex", ".ihx", ".ram", ".sc8", ".xo8", ".c8x")
 _MAX_LINES = 20_000
 _NAMES_LISTED = 20
-_MONITOR_START = 0x8000  # No VIP has RAM from here up.
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 _COLOUR_CODE = re.compile(rb"\x1b\[[\d;]*m")  # for a terminal, as `xxd -R always` prints them
 _END_OF_FILE = "\x1a"  # CP/M and DOS end a text file with this.
@@ -199,9 +199,9 @@ def _with_structure(text: str, lines: list[Line], suffix: str) -> Contents | Non
 
 def _within_ram(records: list[Chunk], suffix: str) -> Contents:
     """The records, without those that an emulator has saved from far above the program."""
-    low = [record for record in records if record.address < _MONITOR_START]
-    high = [record for record in records if record.address >= _MONITOR_START]
-    if not low or not high or low[-1].end >= _MONITOR_START:
+    low = [record for record in records if record.address < MONITOR_START]
+    high = [record for record in records if record.address >= MONITOR_START]
+    if not low or not high or low[-1].end >= MONITOR_START:
         return _joined(records, suffix)
     first, last = min(record.address for record in high), max(record.end for record in high) - 1
     note = (

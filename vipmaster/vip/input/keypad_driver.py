@@ -12,6 +12,7 @@ from vipmaster.vip.state import Phase
 HOLD_FRAMES = 4
 # A terminal reports presses and repeats but no releases, so a tap is given this long.
 TAP_FRAMES = 11
+MOST_QUEUED = 4096  # The debugger queues no more keys than this, and a saved game holds no more.
 
 _KEY_TEST = re.compile(rb"[\xE0-\xEF][\x9E\xA1]")  # EX9E and EXA1
 _1802_KEY_TEST = re.compile(rb"[\x36\x3E]")  # B3 and BN3
